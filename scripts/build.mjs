@@ -1,0 +1,42 @@
+// Builds the command, the scan worker and the dashboard: `node scripts/build.mjs [--out DIR] [--no-web]`.
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+import { BUILD_STAMP, root, sourceStamp } from "./project.mjs";
+
+const { values } = parseArgs({ options: { out: { type: "string" }, "no-web": { type: "boolean" } } });
+const out = resolve(values.out ?? join(root, "dist"));
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const stamp = sourceStamp();
+
+async function buildPrograms() {
+  await build({
+    absWorkingDir: root,
+    entryPoints: { cyd: "src/cli/main.ts", "scan-worker": "src/protections/malware/worker/main.ts" },
+    outdir: out,
+    bundle: true,
+    // A command loads only its own chunks, which keeps `cyd scan` quick to start.
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    define: { BUILD: JSON.stringify({ version: manifest.version, builtAt: new Date().toISOString(), stamp }) },
+    logLevel: "warning",
+  });
+  cpSync(join(root, "rules"), join(out, "rules"), { recursive: true });
+  writeFileSync(join(out, "package.json"), '{ "type": "module" }\n');
+}
+
+async function buildDashboard() {
+  const vite = await import("vite");
+  await vite.build({ configFile: join(root, "vite.config.ts"), logLevel: "warn", build: { outDir: join(out, "web") } });
+}
+
+rmSync(out, { recursive: true, force: true });
+await buildPrograms();
+if (!values["no-web"]) {
+  await buildDashboard();
+  writeFileSync(join(out, BUILD_STAMP), stamp);
+}

@@ -1,0 +1,18 @@
+import { ensureInstalled, run } from "./project.mjs";
+import { ensurePrograms } from "./system-packages.mjs";
+
+ensureInstalled();
+ensurePrograms({
+  "7zz": "7zip",
+  bzip2: "bzip2",
+  chromium: "chromium",
+  clamd: "clamav-daemon",
+  gcab: "gcab",
+  genisoimage: "genisoimage",
+  setfacl: "acl",
+  setfattr: "attr",
+  strace: "strace",
+  xz: "xz-utils",
+  zip: "zip",
+});
+run(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...process.argv.slice(2)]);

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { SEVERITIES } from "../core/vocabulary.ts";
+
+/** Keeps one answer small enough to build without holding up other requests. */
+const MAX_PAGE_SIZE = 1000;
+
+export const Timestamp = z.iso.datetime();
+export const Count = z.number().int().nonnegative();
+export const Severity = z.enum(SEVERITIES);
+export const ById = z.object({ id: z.string().min(1) });
+export const Sha256 = z
+  .string()
+  .regex(/^[0-9a-f]{64}$/i, "must be 64 hexadecimal digits")
+  .toLowerCase();
+
+export const Page = z.object({
+  limit: z.coerce.number<number>().int().min(1).max(MAX_PAGE_SIZE).default(100),
+  offset: z.coerce.number<number>().int().min(0).default(0),
+});
+
+export const FilePath = z
+  .string()
+  .refine((path) => !path.includes("\0"), "must not contain a NUL character")
+  .describe("A byte that is not UTF-8 is carried as the lone surrogate U+DC00 plus that byte.");
+
+export const ApiError = z.object({ code: z.string(), message: z.string() });

@@ -1,0 +1,33 @@
+import type { z } from "zod";
+import { alertRoutes } from "./alerts.ts";
+import { antivirusRoutes } from "./antivirus.ts";
+import { feedRoutes } from "./feeds.ts";
+import { fileRoutes } from "./files.ts";
+import { journalRoutes } from "./journal.ts";
+import { scanRoutes } from "./scans.ts";
+import { settingsRoutes } from "./settings.ts";
+import { statusRoutes } from "./status.ts";
+
+/** The whole API. The server validates with it, OpenAPI is made from it, and the dashboard imports its types. */
+export const routes = {
+  ...statusRoutes,
+  ...alertRoutes,
+  ...journalRoutes,
+  ...settingsRoutes,
+  ...scanRoutes,
+  ...fileRoutes,
+  ...antivirusRoutes,
+  ...feedRoutes,
+};
+
+type Routes = typeof routes;
+type Part = "params" | "query" | "body";
+
+export type Call = keyof Routes;
+export type Answer<C extends Call> = z.output<Routes[C]["response"]>;
+
+/** A request's parts as a client sends them. */
+export type Sent<C extends Call> = { [P in Part & keyof Routes[C]]: z.input<Routes[C][P]> };
+
+/** A request's parts as a handler gets them, validated and with defaults filled in. */
+export type Received<C extends Call> = { [P in Part & keyof Routes[C]]: z.output<Routes[C][P]> };

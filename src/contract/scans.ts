@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { ById, Count, Page, Timestamp } from "./common.ts";
+import type { RouteTable } from "./route.ts";
+
+const ScanResult = z.object({
+  id: z.string(),
+  scanType: z.enum(["quick", "full", "personal", "custom"]),
+  status: z.enum(["running", "completed", "failed"]),
+  cancelled: z.boolean().describe("A cancelled scan has the status failed: it proves nothing about the rest."),
+  error: z.string().nullable(),
+  threatsFound: Count.describe("Files with a match, less those that the owner trusts."),
+  itemsScanned: Count,
+  itemsTotal: Count.nullable().describe("Null while the files are still being counted."),
+  clean: Count,
+  incomplete: Count.describe("Files that were not fully checked."),
+  quarantined: Count,
+  unchanged: Count.describe("Files answered from the cache."),
+  bytes: Count,
+  currentPath: z.string().nullable(),
+  startTime: Timestamp,
+  endTime: Timestamp.nullable(),
+});
+
+export const scanRoutes = {
+  "POST /api/scan/quick": {
+    summary: "Start scanning downloads, desktop, temporary folders, start-up entries and running programs",
+    response: ScanResult,
+  },
+  "POST /api/scan/full": { summary: "Start scanning the home folder and removable disks", response: ScanResult },
+  "POST /api/scan/personal": {
+    summary: "Start scanning documents, pictures, music, videos, downloads and the desktop",
+    response: ScanResult,
+  },
+  "POST /api/scan/{id}/cancel": { summary: "Stop a running scan", params: ById, response: ScanResult },
+  "GET /api/scan-results": {
+    summary: "Scans, newest first",
+    access: "public",
+    query: Page,
+    response: z.array(ScanResult),
+  },
+  "GET /api/scan-results/latest": {
+    summary: "The newest scan, or null",
+    access: "public",
+    response: ScanResult.nullable(),
+  },
+} satisfies RouteTable;

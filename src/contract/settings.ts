@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { LEARNING_MODES } from "../core/vocabulary.ts";
+import { FilePath, Timestamp } from "./common.ts";
+import type { RouteTable } from "./route.ts";
+
+const Settings = z.object({
+  realTimeProtection: z.boolean().describe("Scan new files in the downloads, desktop and watched folders."),
+  autoScan: z.boolean().describe("Run a quick scan once a day."),
+  autoUpdate: z.boolean().describe("Download the feeds once a day."),
+  autoRemediation: z.boolean().describe("The master switch: while off, nothing is done without asking."),
+  autoQuarantine: z.boolean().describe("Move confident matches to the vault."),
+  autoDisableRiskyApps: z.boolean(),
+  autoBlockSuspiciousConnections: z.boolean(),
+  autoDeleteMaliciousFiles: z.boolean().describe("Delete confident matches for good after 30 days in the vault."),
+  notifyOnAction: z.boolean(),
+  notificationsEnabled: z.boolean(),
+  threatAlerts: z.boolean(),
+  scanNotifications: z.boolean(),
+  fileAccess: z.boolean().describe("While off, the dashboard and the background protections read no file."),
+  deepScan: z.boolean().describe("Scan with the higher limits on size, depth and time."),
+  watchedFolders: z.array(FilePath).describe("Watched besides downloads and the desktop."),
+  learningMode: z.enum(LEARNING_MODES),
+});
+
+const StoredSettings = Settings.extend({ savedAt: Timestamp.nullable() });
+
+export const settingsRoutes = {
+  "GET /api/scan-settings": { summary: "The settings", response: StoredSettings },
+  "POST /api/scan-settings": {
+    summary: "Change the settings that are named; the others keep their value",
+    body: Settings.partial(),
+    response: StoredSettings,
+  },
+  "POST /api/scan-settings/reset": { summary: "Set every setting to its default", response: StoredSettings },
+} satisfies RouteTable;

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { PROTECTION_STATES } from "../core/vocabulary.ts";
+import { Count, Timestamp } from "./common.ts";
+import type { RouteTable } from "./route.ts";
+
+const Protection = z.object({
+  id: z.string(),
+  name: z.string(),
+  state: z.enum(PROTECTION_STATES),
+  reason: z.string().nullable().describe("Why it is degraded or unavailable. Hidden from the public role."),
+  remedy: z.string().nullable(),
+});
+
+const Concern = z.object({
+  code: z.enum(["open_findings", "never_scanned", "scan_overdue", "protection_down", "protection_limited"]),
+  blocking: z.boolean().describe("Whether it keeps isProtected false."),
+  text: z.string(),
+});
+
+const SecurityStatus = z.object({
+  isProtected: z.boolean(),
+  lastScan: Timestamp.nullable(),
+  threatsBlocked: Count.describe("Protective actions that were carried out and not undone."),
+  threatsBlockedThisWeek: Count,
+  appsScanned: Count.nullable().describe("Programs among the files of the last completed scan."),
+  securityScore: z.number().nullable(),
+  securityScoreReason: z.string().nullable().describe("Why there is no score."),
+  activeAlerts: Count,
+  scansCompleted: Count,
+  concerns: z.array(Concern).describe("What needs the owner's attention, most urgent first."),
+  checkedAt: Timestamp,
+});
+
+const About = z.object({
+  role: z.enum(["owner", "public"]),
+  version: z.string(),
+  builtAt: Timestamp,
+  databaseVersion: Count,
+  platform: z.string(),
+  supportUrl: z.string().nullable().describe("From CYD_SUPPORT_URL; null while unset."),
+});
+
+export const statusRoutes = {
+  "GET /api/about": {
+    summary: "The caller's role and this installation's versions",
+    access: "public",
+    response: About,
+  },
+  "GET /api/protections": { summary: "Each protection's real state", access: "public", response: z.array(Protection) },
+  "GET /api/security-status": {
+    summary: "Whether this computer is protected",
+    access: "public",
+    response: SecurityStatus,
+  },
+} satisfies RouteTable;

@@ -1,0 +1,33 @@
+/** The closed sets of words that the core and the HTTP contract share. */
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const worstFirst = (a: { severity: Severity }, b: { severity: Severity }): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+
+export const FINDING_CLASSES = ["network_infiltration", "application", "infrastructure", "surveillance"] as const;
+export type FindingClass = (typeof FINDING_CLASSES)[number];
+
+export const FINDING_STATUSES = ["open", "resolved", "dismissed", "trusted"] as const;
+export type FindingStatus = (typeof FINDING_STATUSES)[number];
+
+export const SUBJECT_KINDS = ["file", "upload", "address", "port", "device", "app", "startup", "setting"] as const;
+export type SubjectKind = (typeof SUBJECT_KINDS)[number];
+
+export const ACTION_STATUSES = ["pending", "running", "completed", "failed", "undone", "expired"] as const;
+export type ActionStatus = (typeof ACTION_STATUSES)[number];
+
+/** What a protective action does to its subject. */
+export const REMEDIATIONS = ["quarantine", "block", "disable", "remove"] as const;
+export type Remediation = (typeof REMEDIATIONS)[number];
+
+export const PROTECTION_STATES = ["on", "off", "degraded", "unavailable"] as const;
+
+export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
+export type LearningMode = (typeof LEARNING_MODES)[number];
+
+/** What can change. The event stream names these, and screens refresh by them. */
+export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds"] as const;
+export type Topic = (typeof TOPICS)[number];
