@@ -1,0 +1,38 @@
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { Answer, Call } from "../../contract/routes.ts";
+import { isNotOwner } from "./api-error.ts";
+import { api, type Parts } from "./client.ts";
+import { useConnection } from "./connection.tsx";
+import type { Topic } from "./query-client.ts";
+
+const FRESH_MS = 5 * 60_000;
+
+interface Freshness {
+  /** A change in any of these refreshes the answer. */
+  topics: Topic[];
+  /** How often to ask while the event stream is down. With no topics, how often to ask at all times. */
+  pollMs: number;
+  enabled?: boolean;
+  /** Keeps the last page on screen until the next has come. */
+  paged?: boolean;
+}
+
+export const queryKeyOf = <C extends Call>(call: C, parts: Parts<C>) => [call, parts] as const;
+
+/** Reads a call and keeps it current. Show the result with `QueryState`. */
+export function useApiQuery<C extends Call & `GET ${string}`>(
+  call: C,
+  parts: Parts<C>,
+  { topics, pollMs, enabled, paged }: Freshness,
+): UseQueryResult<Answer<C>> {
+  const pushed = useConnection().streaming && topics.length > 0;
+  return useQuery<Answer<C>>({
+    queryKey: queryKeyOf(call, parts),
+    queryFn: () => api(call, parts),
+    meta: { topics },
+    enabled,
+    staleTime: pushed ? FRESH_MS : 0,
+    refetchInterval: ({ state }) => (pushed || isNotOwner(state.error) ? false : pollMs),
+    ...(paged && { placeholderData: keepPreviousData }),
+  });
+}

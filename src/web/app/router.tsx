@@ -1,0 +1,71 @@
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  type RouteComponent,
+} from "@tanstack/react-router";
+import { Skeleton } from "../ui/query-state.tsx";
+import type { Path } from "./destinations.ts";
+import { CrashedPage } from "./pages/crashed.tsx";
+import { NotFoundPage } from "./pages/not-found.tsx";
+import { plannedPage } from "./pages/planned.tsx";
+import { Shell } from "./shell/shell.tsx";
+
+export function createAppRouter() {
+  const root = createRootRoute({
+    component: Shell,
+    notFoundComponent: NotFoundPage,
+    // Tabs keep their place in the search parameters, and each set of tabs checks its own.
+    validateSearch: (search): Record<string, unknown> => search,
+  });
+  const page = <P extends Path>(path: P, component: RouteComponent) =>
+    createRoute({ getParentRoute: () => root, path, component });
+  const planned = <P extends Path>(path: P, plan: string) => page(path, plannedPage(path, plan));
+
+  const routeTree = root.addChildren([
+    page(
+      "/",
+      lazyRouteComponent(() => import("./pages/home.tsx"), "HomePage"),
+    ),
+    page(
+      "/scan",
+      lazyRouteComponent(() => import("./pages/scan.tsx"), "ScanPage"),
+    ),
+    page(
+      "/reports",
+      lazyRouteComponent(() => import("./pages/reports.tsx"), "ReportsPage"),
+    ),
+    page(
+      "/settings",
+      lazyRouteComponent(() => import("./pages/settings.tsx"), "SettingsPage"),
+    ),
+    planned("/features", "It will list every feature, with what it does and where to find it."),
+    planned("/port-security", "It will show which programs accept connections, and let you close their ports."),
+    planned("/gps-threat-map", "It will place the addresses behind network threats on a map that works offline."),
+    planned("/permissions", "It will show what each app may reach, and let you take a permission back."),
+    planned("/security-tips", "It will give advice that starts from the checks that this computer failed."),
+    planned("/images", "It will find locations and hidden data in your pictures, and give you cleaned copies."),
+    planned("/killswitch", "It will cut this computer off from every network with one press, until you undo it."),
+    planned("/admin", "It will manage paired devices, how long history is kept, and exports."),
+    planned(
+      "/malicious-apps",
+      "It will find known stalkerware and other harmful apps, and help you remove them safely.",
+    ),
+  ]);
+
+  return createRouter({
+    routeTree,
+    defaultPreload: "intent",
+    defaultPendingComponent: Skeleton,
+    defaultErrorComponent: CrashedPage,
+  });
+}
+
+export type AppRouter = ReturnType<typeof createAppRouter>;
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: AppRouter;
+  }
+}

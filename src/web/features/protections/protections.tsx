@@ -1,0 +1,68 @@
+import { Shield } from "lucide-react";
+import type { Item } from "../../api/client.ts";
+import { useApiQuery } from "../../api/use-api-query.ts";
+import { type Status, StatusBadge } from "../../ui/badge.tsx";
+import { List, Row } from "../../ui/list.tsx";
+import { Panel } from "../../ui/panel.tsx";
+import { QueryState } from "../../ui/query-state.tsx";
+import { Untrusted } from "../../ui/untrusted.tsx";
+
+const STATES: Record<Item<"GET /api/protections">["state"], Status> = {
+  on: { label: "On", tone: "good" },
+  off: { label: "Off", tone: "neutral" },
+  degraded: { label: "Limited", tone: "caution" },
+  unavailable: { label: "Unavailable", tone: "danger" },
+};
+
+const useProtections = () =>
+  useApiQuery("GET /api/protections", {}, { topics: ["protections", "settings", "feeds"], pollMs: 5000 });
+
+export function ProtectionSummary() {
+  return (
+    <section aria-label="Security Status" className="stack gap-2.5 border-t px-3 pt-4">
+      <p className="eyebrow">Security Status</p>
+      <QueryState query={useProtections()}>
+        {(protections) => (
+          <ul className="stack gap-2 text-[0.8125rem]">
+            {protections.map(({ id, name, state }) => (
+              <li key={id} className="flex items-center justify-between gap-2">
+                {name}
+                <StatusBadge {...STATES[state]} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </QueryState>
+    </section>
+  );
+}
+
+export function ProtectionsPanel() {
+  return (
+    <Panel title="Protections" summary="What each one reports about itself right now." icon={Shield}>
+      <QueryState query={useProtections()}>
+        {(protections) => (
+          <List label="Protections">
+            {protections.map(({ id, name, state, reason, remedy }) => (
+              <Row
+                key={id}
+                title={name}
+                badges={
+                  <span className="ml-auto flex">
+                    <StatusBadge {...STATES[state]} />
+                  </span>
+                }
+              >
+                {(reason || remedy) && (
+                  <p>
+                    <Untrusted>{[reason, remedy].filter(Boolean).join(" ")}</Untrusted>
+                  </p>
+                )}
+              </Row>
+            ))}
+          </List>
+        )}
+      </QueryState>
+    </Panel>
+  );
+}

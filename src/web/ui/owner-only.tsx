@@ -1,0 +1,17 @@
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
+import { useIsOwner } from "../api/connection.tsx";
+import { Notice } from "./notice.tsx";
+
+export function AccessNote() {
+  return (
+    <Notice tone="accent" icon={Lock} title="You are seeing totals only">
+      Details and controls are for this computer's owner. If that is you, run <code>cyd open</code> in a terminal there.
+    </Notice>
+  );
+}
+
+/** Keeps the public role from making calls that would all be refused. */
+export function OwnerOnly({ children, otherwise = <AccessNote /> }: { children: ReactNode; otherwise?: ReactNode }) {
+  return useIsOwner() ? children : otherwise;
+}

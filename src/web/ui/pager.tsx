@@ -1,0 +1,29 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { formatNumber } from "../lib/format.ts";
+import { Button, ButtonRow } from "./button.tsx";
+
+/** A page of a list of `total` items. It steps back when the list shrinks under it. */
+export function usePaging(total: number, limit: number) {
+  const [wanted, turnTo] = useState(0);
+  const page = Math.min(wanted, Math.max(Math.ceil(total / limit) - 1, 0));
+  return { total, limit, offset: page * limit, page, turnTo };
+}
+
+export function Pager({ total, limit, offset, page, turnTo }: ReturnType<typeof usePaging>) {
+  if (total <= limit) return null;
+  const end = Math.min(offset + limit, total);
+  return (
+    <ButtonRow className="border-t pt-3">
+      <p role="status" className="mr-auto text-xs text-muted">
+        {formatNumber(offset + 1)}–{formatNumber(end)} of {formatNumber(total)}
+      </p>
+      <Button size="small" icon={ChevronLeft} disabled={page === 0} onClick={() => turnTo(page - 1)}>
+        Previous
+      </Button>
+      <Button size="small" icon={ChevronRight} disabled={end === total} onClick={() => turnTo(page + 1)}>
+        Next
+      </Button>
+    </ButtonRow>
+  );
+}

@@ -1,0 +1,53 @@
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { IconChip } from "./icon-chip.tsx";
+
+interface Props {
+  title: string;
+  /** One plain sentence on what it really does. */
+  summary: ReactNode;
+  icon?: LucideIcon;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+/** The frame of every feature. What is inside may adapt to the panel's own width with `@lg:` and the like. */
+export function Panel({ title, summary, icon, actions, children }: Props) {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className="card stack @container p-4 md:p-5">
+      <div className="flex flex-wrap items-start justify-between gap-3">
+        <div className="flex min-w-0 flex-1 basis-56 gap-3">
+          {icon && <IconChip icon={icon} tone="accent" />}
+          <div className="min-w-0">
+            <h2 id={id} className="text-base/5 font-semibold tracking-tight">
+              {title}
+            </h2>
+            <p className="mt-0.5 max-w-2xl text-muted">{summary}</p>
+          </div>
+        </div>
+        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** A titled part of a panel. */
+export function Section({ title, summary, actions, children }: Omit<Props, "icon" | "summary"> & Partial<Props>) {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className="stack gap-3 not-first:border-t not-first:pt-4">
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <div className="min-w-0 flex-1 basis-56">
+          <h3 id={id} className="font-semibold">
+            {title}
+          </h3>
+          {summary && <p className="max-w-2xl text-muted">{summary}</p>}
+        </div>
+        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
