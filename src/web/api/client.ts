@@ -1,7 +1,7 @@
 import type { Answer, Call, Sent } from "../../contract/routes.ts";
 import { ApiError } from "./api-error.ts";
 
-type NothingRequired<T> = Record<never, never> extends T ? true : false;
+type NothingRequired<T> = undefined extends T ? true : Record<never, never> extends T ? true : false;
 type OptionalParts<T> = { [P in keyof T]: NothingRequired<T[P]> extends true ? P : never }[keyof T];
 
 /** What a call is sent with. A part may be left out when nothing in it is required. */

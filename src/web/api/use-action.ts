@@ -15,7 +15,7 @@ interface Messages<Result> {
 /** Runs `act` and tells how it went. It stays pending until the screens show what it changed. */
 export function useAction<Input, Result>(
   act: (input: Input) => Promise<Result>,
-  { success, failure, announces = ["action"] }: Messages<Result>,
+  { success, failure, announces = [] }: Messages<Result>,
 ) {
   const client = useQueryClient();
   const toast = useToast();
@@ -42,7 +42,4 @@ export function useApiAction<C extends Call>(call: C, messages: Messages<Answer<
 /** The success message of a call that answers with a journal entry: what was read back afterwards. */
 export const withReceipt =
   (title: string) =>
-  (entry: Item<"GET /api/journal">): Toast =>
-    entry.status === "failed"
-      ? { tone: "danger", title: "Action Failed", text: entry.title, reason: entry.error }
-      : { title, text: entry.receipt ?? entry.title };
+  (entry: Item<"GET /api/journal">): Toast => ({ title, text: entry.receipt ?? entry.title });

@@ -26,7 +26,7 @@ export function createAppRouter() {
   const routeTree = root.addChildren([
     page(
       "/",
-      lazyRouteComponent(() => import("./pages/home.tsx"), "HomePage"),
+      lazyRouteComponent(() => import("./pages/home/home.tsx"), "HomePage"),
     ),
     page(
       "/scan",

@@ -1,7 +1,8 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { formatNumber } from "../lib/format.ts";
 import { Button, ButtonRow } from "./button.tsx";
+import { List } from "./list.tsx";
 
 /** A page of a list of `total` items. It steps back when the list shrinks under it. */
 export function usePaging(total: number, limit: number) {
@@ -25,5 +26,27 @@ export function Pager({ total, limit, offset, page, turnTo }: ReturnType<typeof 
         Next
       </Button>
     </ButtonRow>
+  );
+}
+
+const PAGE_SIZE = 10;
+
+/** Pages through a list that has come whole. An empty one shows nothing. */
+export function PagedList<Item>({
+  label,
+  items,
+  children,
+}: {
+  label: string;
+  items: Item[];
+  children: (item: Item) => ReactNode;
+}) {
+  const paging = usePaging(items.length, PAGE_SIZE);
+  if (items.length === 0) return null;
+  return (
+    <>
+      <List label={label}>{items.slice(paging.offset, paging.offset + paging.limit).map(children)}</List>
+      <Pager {...paging} />
+    </>
   );
 }

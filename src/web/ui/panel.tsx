@@ -7,15 +7,17 @@ interface Props {
   /** One plain sentence on what it really does. */
   summary: ReactNode;
   icon?: LucideIcon;
+  /** Lets a link lead straight to the panel. */
+  anchor?: string;
   actions?: ReactNode;
   children?: ReactNode;
 }
 
 /** The frame of every feature. What is inside may adapt to the panel's own width with `@lg:` and the like. */
-export function Panel({ title, summary, icon, actions, children }: Props) {
+export function Panel({ title, summary, icon, anchor, actions, children }: Props) {
   const id = useId();
   return (
-    <section aria-labelledby={id} className="card stack @container p-4 md:p-5">
+    <section id={anchor} aria-labelledby={id} className="card stack @container p-4 md:p-5">
       <div className="flex flex-wrap items-start justify-between gap-3">
         <div className="flex min-w-0 flex-1 basis-56 gap-3">
           {icon && <IconChip icon={icon} tone="accent" />}
@@ -34,7 +36,12 @@ export function Panel({ title, summary, icon, actions, children }: Props) {
 }
 
 /** A titled part of a panel. */
-export function Section({ title, summary, actions, children }: Omit<Props, "icon" | "summary"> & Partial<Props>) {
+export function Section({
+  title,
+  summary,
+  actions,
+  children,
+}: Omit<Props, "icon" | "anchor" | "summary"> & { summary?: ReactNode }) {
   const id = useId();
   return (
     <section aria-labelledby={id} className="stack gap-3 not-first:border-t not-first:pt-4">

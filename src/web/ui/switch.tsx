@@ -46,3 +46,8 @@ export function SwitchRow({ label, summary, ...control }: SwitchProps & { label:
 export function SwitchList({ children }: { children: ReactNode }) {
   return <div className="divide-y *:py-3 *:first:pt-0 *:last:pb-0">{children}</div>;
 }
+
+/** Switch rows side by side, where the panel is wide enough. */
+export function SwitchGrid({ children }: { children: ReactNode }) {
+  return <div className="grid auto-cols-fr gap-2 *:rounded-xl *:border *:p-3.5 @3xl:grid-flow-col">{children}</div>;
+}

@@ -1,10 +1,111 @@
-import { NotBuiltBadge } from "../../ui/not-built.tsx";
+import { Link } from "@tanstack/react-router";
+import { ArrowLeft } from "lucide-react";
+import { lazy } from "react";
+import { RecentAlertsPanel } from "../../features/alerts/alerts.tsx";
+import { RunningScans } from "../../features/scans/scan-activity.tsx";
+import { ScanHistory } from "../../features/scans/scan-history.tsx";
+import { SummaryCards } from "../../features/status/counters.tsx";
+import { OwnerOnly } from "../../ui/owner-only.tsx";
 import { Page } from "../../ui/page.tsx";
+import { type Tab, UrlTabs } from "../../ui/tabs.tsx";
+import { plannedTab } from "./planned-tab.tsx";
+
+const AntivirusTab = lazy(() => import("./antivirus-tab.tsx"));
+
+const TABS: Tab[] = [
+  plannedTab(
+    "ip-track",
+    "IP Track",
+    "IP Threat Scanner",
+    "It will check this computer's connections and failed logins against lists of hostile addresses.",
+  ),
+  plannedTab(
+    "ip-block",
+    "IP Block",
+    "IP Blocking Monitor",
+    "It will block addresses in this computer's firewall, and show what was dropped.",
+  ),
+  plannedTab(
+    "ip-bounce",
+    "IP Bounce",
+    "IP Bouncing Shield",
+    "It will send the programs that you choose through changing Tor circuits or your own proxies.",
+  ),
+  plannedTab(
+    "wifi",
+    "WiFi",
+    "WiFi Device Containment",
+    "It will list the devices on your network, and drop a device's traffic to this computer.",
+  ),
+  plannedTab(
+    "reflect",
+    "Reflect",
+    "Threat Reflection",
+    "It will block an attacker, and gather evidence for an abuse report that you can send.",
+  ),
+  plannedTab(
+    "mac",
+    "MAC",
+    "MAC Address Masker",
+    "It will change this computer's hardware address on a schedule, and put the original back.",
+  ),
+  plannedTab(
+    "channel",
+    "Channel",
+    "Channel Isolation",
+    "It will pin Wi-Fi to your real access point, and warn of look-alike networks.",
+  ),
+  plannedTab(
+    "transmissions",
+    "Transmissions",
+    "Transmission Defense",
+    "It will show each program's live connections, with rules to watch or block them.",
+  ),
+  {
+    id: "ai-antivirus",
+    label: "AI Antivirus",
+    content: (
+      <OwnerOnly>
+        <AntivirusTab />
+      </OwnerOnly>
+    ),
+  },
+  plannedTab(
+    "perpetual",
+    "Perpetual",
+    "Perpetual Defense",
+    "It will watch whatever starts by itself, and catch an entry that comes back.",
+  ),
+  plannedTab(
+    "killswitch",
+    "Killswitch",
+    "Universal Killswitch",
+    "It will cut this computer off from every network, until you undo it.",
+  ),
+  { id: "scans", label: "Scans", content: <ScanHistory /> },
+  {
+    id: "alerts",
+    label: "Alerts",
+    content: (
+      <OwnerOnly>
+        <RecentAlertsPanel />
+      </OwnerOnly>
+    ),
+  },
+];
 
 export function ReportsPage() {
+  const back = (
+    <Link to="/" className="mb-1 flex min-h-6 w-fit items-center gap-1 rounded font-medium text-accent">
+      <ArrowLeft aria-hidden className="size-4" />
+      Back to Home
+    </Link>
+  );
   return (
-    <Page title="Reports" summary="">
-      <NotBuiltBadge />
+    <Page title="Security Reports" summary="What was checked on this computer, and what was found." above={back}>
+      <SummaryCards />
+      <RunningScans />
+      <UrlTabs label="Reports" tabs={TABS} defaultTab="scans" />
     </Page>
   );
 }

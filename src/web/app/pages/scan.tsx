@@ -1,10 +1,59 @@
-import { NotBuiltBadge } from "../../ui/not-built.tsx";
-import { Page } from "../../ui/page.tsx";
+import { Ban } from "lucide-react";
+import { FileList } from "../../features/files/file-list.tsx";
+import { UploadPanel } from "../../features/files/upload-panel.tsx";
+import { VaultPanel } from "../../features/files/vault-panel.tsx";
+import { RemediationMonitor } from "../../features/journal/journal-panels.tsx";
+import { useIsScanning } from "../../features/scans/queries.ts";
+import { RunningScans } from "../../features/scans/scan-activity.tsx";
+import { LatestScan, ScanHistory } from "../../features/scans/scan-history.tsx";
+import { StartScanTile } from "../../features/scans/start-scan.tsx";
+import { NotBuilt } from "../../ui/not-built.tsx";
+import { AccessNote, OwnerOnly } from "../../ui/owner-only.tsx";
+import { Columns, Page, Stack } from "../../ui/page.tsx";
+
+function Scanner() {
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-3 md:gap-5">
+        <StartScanTile detailed scan="quick" />
+        <StartScanTile detailed scan="full" />
+      </div>
+      <RunningScans />
+      <Columns>
+        <Stack>
+          <LatestScan incompleteFiles={<FileList status="incomplete" />} />
+          <UploadPanel disabled={useIsScanning()} />
+          <ScanHistory />
+        </Stack>
+        <Stack>
+          <VaultPanel />
+          <RemediationMonitor />
+          <NotBuilt
+            title="Blocked Tabs"
+            icon={Ban}
+            plan="It will check links before you open them, and block harmful sites."
+          />
+        </Stack>
+      </Columns>
+    </>
+  );
+}
 
 export function ScanPage() {
+  const publicView = (
+    <>
+      <AccessNote />
+      <ScanHistory />
+    </>
+  );
   return (
-    <Page title="Scan" summary="">
-      <NotBuiltBadge />
+    <Page
+      title="Device Scanner"
+      summary="Reads the files on this computer, inside archives too, and looks for malware."
+    >
+      <OwnerOnly otherwise={publicView}>
+        <Scanner />
+      </OwnerOnly>
     </Page>
   );
 }

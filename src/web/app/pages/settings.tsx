@@ -1,10 +1,28 @@
-import { NotBuiltBadge } from "../../ui/not-built.tsx";
+import { AboutPanel, DeviceInfoPanel } from "../../features/about/about-panels.tsx";
+import { SettingsForm } from "../../features/settings/settings-form.tsx";
+import { AppearancePanel } from "../../features/theme/theme-controls.tsx";
+import { AccessNote, OwnerOnly } from "../../ui/owner-only.tsx";
 import { Page } from "../../ui/page.tsx";
 
 export function SettingsPage() {
+  const forEveryone = (
+    <>
+      <AppearancePanel />
+      <DeviceInfoPanel />
+      <AboutPanel />
+    </>
+  );
+  const publicView = (
+    <>
+      <AccessNote />
+      {forEveryone}
+    </>
+  );
   return (
-    <Page title="Settings" summary="">
-      <NotBuiltBadge />
+    <Page title="Settings" summary="Changes are saved by themselves. A switch moves once its change is stored.">
+      <OwnerOnly otherwise={publicView}>
+        <SettingsForm>{forEveryone}</SettingsForm>
+      </OwnerOnly>
     </Page>
   );
 }

@@ -39,7 +39,12 @@ export function ProtectionSummary() {
 
 export function ProtectionsPanel() {
   return (
-    <Panel title="Protections" summary="What each one reports about itself right now." icon={Shield}>
+    <Panel
+      title="Protections"
+      summary="What each one reports about itself right now."
+      icon={Shield}
+      anchor="protections"
+    >
       <QueryState query={useProtections()}>
         {(protections) => (
           <List label="Protections">

@@ -1,0 +1,63 @@
+import { lazy } from "react";
+import { ActiveAlertsPanel } from "../../../features/alerts/alerts.tsx";
+import { RecentActionsPanel } from "../../../features/journal/journal-panels.tsx";
+import { ProtectionsPanel } from "../../../features/protections/protections.tsx";
+import { useSecurityStatus } from "../../../features/status/queries.ts";
+import { Columns, Stack } from "../../../ui/page.tsx";
+import { type Tab, UrlTabs } from "../../../ui/tabs.tsx";
+import { plannedTab } from "../planned-tab.tsx";
+
+const AntivirusTab = lazy(() => import("../antivirus-tab.tsx"));
+const FileSecurityTab = lazy(() => import("./file-security-tab.tsx"));
+
+function OverviewTab() {
+  return (
+    <Columns>
+      <Stack>
+        <ActiveAlertsPanel total={useSecurityStatus().data?.activeAlerts} />
+        <ProtectionsPanel />
+      </Stack>
+      <RecentActionsPanel />
+    </Columns>
+  );
+}
+
+const TABS: Tab[] = [
+  { id: "overview", label: "Overview", content: <OverviewTab /> },
+  { id: "ai-protection", label: "AI Shield", content: <AntivirusTab /> },
+  { id: "threat-detection", label: "Scan", content: <FileSecurityTab /> },
+  plannedTab(
+    "middleman",
+    "Network",
+    "Middle-man Detection",
+    "It will notice when a proxy, a forged gateway or a changed resolver intercepts your traffic.",
+  ),
+  plannedTab(
+    "privacy",
+    "Privacy",
+    "Privacy Protection",
+    "It will show which program opened the camera or the microphone, and let you switch them off.",
+  ),
+  plannedTab(
+    "stealth",
+    "Advanced",
+    "Stealth Mode",
+    "It will stop this computer from answering strangers and announcing itself on a network.",
+  ),
+  plannedTab(
+    "ai-predictor",
+    "AI Intel",
+    "AI Threat Prediction Engine",
+    "It will forecast attacks from this computer's own history, and show how often it was right.",
+  ),
+  plannedTab(
+    "support",
+    "Support",
+    "Support R&D Development",
+    "It will hold the downloads for other devices, and the ways to make the voluntary payment.",
+  ),
+];
+
+export function HomeTabs() {
+  return <UrlTabs label="Security Dashboard" tabs={TABS} />;
+}

@@ -1,0 +1,23 @@
+import { Link } from "@tanstack/react-router";
+import { Bell, Power, Shuffle } from "lucide-react";
+import { StartScanTile } from "../../../features/scans/start-scan.tsx";
+import { counted } from "../../../lib/format.ts";
+import { ActionTile, TILE_CLASSES, TileContent } from "../../../ui/action-tile.tsx";
+
+export function QuickActions({ activeAlerts, onViewAlerts }: { activeAlerts?: number; onViewAlerts: () => void }) {
+  return (
+    <section aria-label="Quick actions" className="grid grid-cols-2 gap-3 xl:grid-cols-4">
+      <StartScanTile scan="quick" />
+      <ActionTile
+        icon={Bell}
+        label="View Alerts"
+        summary={activeAlerts === undefined ? "Not counted yet" : counted(activeAlerts, "active alert")}
+        onClick={onViewAlerts}
+      />
+      <Link to="/killswitch" className={TILE_CLASSES}>
+        <TileContent muted icon={Power} label="Universal Killswitch" summary="Not built yet" />
+      </Link>
+      <ActionTile disabled icon={Shuffle} label="Engage IP Bounce Every Second" summary="Not built yet" />
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import { useState } from "react";
+import type { Answer } from "../../../contract/routes.ts";
+import { useApiAction } from "../../api/use-action.ts";
+import { counted } from "../../lib/format.ts";
+import { type Toast, useToast } from "../../ui/toast.tsx";
+
+export type Report = Answer<"POST /api/polymorphic-antivirus/scan">;
+
+export function verdictOf({ threats, incomplete, filesScanned }: Report): Required<Pick<Toast, "title" | "tone">> {
+  if (threats.length > 0) return { tone: "danger", title: `${counted(threats.length, "threat")} found` };
+  if (incomplete.length > 0)
+    return { tone: "caution", title: `${counted(incomplete.length, "file")} not fully checked` };
+  return filesScanned > 0
+    ? { tone: "good", title: "No threats found" }
+    : { tone: "neutral", title: "No files to scan" };
+}
+
+export function usePathScan() {
+  const toast = useToast();
+  const [form, setForm] = useState({ path: "", deepScan: false, autoQuarantine: true });
+  const scan = useApiAction("POST /api/polymorphic-antivirus/scan", {
+    success: (report) => ({
+      tone: verdictOf(report).tone,
+      title: "Scan Complete",
+      text: `${verdictOf(report).title}.`,
+    }),
+    failure: { title: "Scan Failed" },
+    announces: ["threat", "scan", "action"],
+  });
+
+  function start() {
+    if (scan.isPending) return;
+    const path = form.path.trim();
+    if (!path) toast({ tone: "accent", title: "Using Default Path", text: "Scanning your downloads folder." });
+    scan.mutate({ body: { ...form, path } });
+  }
+
+  const edit = (changes: Partial<typeof form>) => setForm({ ...form, ...changes });
+  return { form, edit, start, scan };
+}

@@ -1,0 +1,69 @@
+import { Clock, Undo2 } from "lucide-react";
+import type { Item } from "../../api/client.ts";
+import { useApiAction, withReceipt } from "../../api/use-action.ts";
+import { formatDateTime } from "../../lib/format.ts";
+import { type Status, StatusBadge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Meta, Row } from "../../ui/list.tsx";
+import { Age } from "../../ui/time.tsx";
+import { Untrusted } from "../../ui/untrusted.tsx";
+
+export type Entry = Item<"GET /api/journal">;
+
+const IN_PROGRESS: Status = { label: "In progress", tone: "accent", icon: Clock };
+
+const STATUSES: Record<Entry["status"], Status> = {
+  pending: IN_PROGRESS,
+  running: IN_PROGRESS,
+  completed: { label: "Completed", tone: "good" },
+  failed: { label: "Failed", tone: "danger" },
+  undone: { label: "Undone", tone: "neutral", icon: Undo2 },
+  expired: { label: "Expired", tone: "neutral" },
+};
+
+const UNDO = { label: "Undo", done: "Action Undone", failure: { title: "Undo Failed" } };
+
+const RESTORE = {
+  label: "Restore",
+  done: "File Restored",
+  failure: { title: "Restore Failed", text: "The Quarantine Vault on the Scan page can restore it to another place." },
+};
+
+function UndoButton({ id, kind }: Entry) {
+  const { label, done, failure } = kind === "quarantine-file" ? RESTORE : UNDO;
+  const undo = useApiAction("POST /api/journal/{id}/undo", { success: withReceipt(done), failure });
+  return (
+    <Button size="small" icon={Undo2} pending={undo.isPending} onClick={() => undo.mutate({ params: { id } })}>
+      {label}
+    </Button>
+  );
+}
+
+export function EntryRow({ entry }: { entry: Entry }) {
+  const { title, subject, status, origin, createdAt, expiresAt, receipt, error, undoable } = entry;
+  return (
+    <Row
+      title={<Untrusted>{title}</Untrusted>}
+      badges={<StatusBadge {...STATUSES[status]} />}
+      actions={undoable && <UndoButton {...entry} />}
+    >
+      <Untrusted mono>{subject}</Untrusted>
+      <Meta>
+        {origin === "owner" ? "By you" : <Untrusted>{`Automatic: ${origin}`}</Untrusted>}
+        <Age of={createdAt} />
+        {expiresAt && `Until ${formatDateTime(expiresAt)}`}
+      </Meta>
+      {error && (
+        <p className="text-danger">
+          <Untrusted>{error}</Untrusted>
+        </p>
+      )}
+      {receipt && (
+        <Disclosure label="Receipt">
+          <Untrusted>{receipt}</Untrusted>
+        </Disclosure>
+      )}
+    </Row>
+  );
+}

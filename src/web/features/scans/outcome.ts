@@ -1,0 +1,30 @@
+import { counted, formatNumber } from "../../lib/format.ts";
+import type { Tone } from "../../ui/tone.ts";
+import type { Scan } from "./queries.ts";
+
+export interface Outcome {
+  label: string;
+  tone: Tone;
+}
+
+/** Green only for a scan that ran to its end, read something, and checked all of it fully. */
+export function outcomeOf({ status, cancelled, threatsFound, quarantined, incomplete, itemsScanned }: Scan): Outcome {
+  if (status === "running") return { label: "In progress...", tone: "accent" };
+  if (cancelled) return { label: "Scan cancelled", tone: "neutral" };
+  if (status === "failed") return { label: "Scan failed", tone: "danger" };
+  const label = `${counted(threatsFound, "threat")} found`;
+  if (threatsFound > 0) return { label, tone: threatsFound > quarantined ? "danger" : "warning" };
+  if (itemsScanned === 0) return { label, tone: "neutral" };
+  return { label, tone: incomplete > 0 ? "caution" : "good" };
+}
+
+export function describeScan({ itemsScanned, threatsFound, quarantined, incomplete, cancelled }: Scan): string {
+  const left = threatsFound - quarantined;
+  const parts = [
+    `${counted(itemsScanned, "file")} scanned`,
+    quarantined > 0 && `${formatNumber(quarantined)} moved to the vault`,
+    left > 0 && `${formatNumber(left)} left for you to decide`,
+    incomplete > 0 && `${formatNumber(incomplete)} not fully checked`,
+  ];
+  return `${parts.filter(Boolean).join(", ")}.${cancelled ? " The rest was not checked." : ""}`;
+}

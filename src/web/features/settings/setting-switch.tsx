@@ -1,0 +1,58 @@
+import { useState } from "react";
+import { ConfirmDialog } from "../../ui/confirm.tsx";
+import { QueryState } from "../../ui/query-state.tsx";
+import { SwitchGrid, SwitchRow } from "../../ui/switch.tsx";
+import { type Settings, type SwitchName, useSettings } from "./queries.ts";
+import { SWITCH_TEXTS } from "./switch-texts.ts";
+import { type SettingsEditor, useSettingsEditor } from "./use-settings-editor.ts";
+
+export interface Editing {
+  settings: Settings;
+  editor: SettingsEditor;
+}
+
+function SettingSwitch({ name, settings, editor }: Editing & { name: SwitchName }) {
+  const [asking, setAsking] = useState(false);
+  // A second press during the pause takes the first one back.
+  const next = !(editor.unsaved[name] ?? settings[name]);
+  const apply = () => editor.change({ [name]: next });
+  const isFinal = name === "autoDeleteMaliciousFiles" && next;
+  return (
+    <>
+      <SwitchRow
+        {...SWITCH_TEXTS[name]}
+        checked={settings[name]}
+        pending={name in editor.unsaved}
+        onChange={isFinal ? () => setAsking(true) : apply}
+      />
+      {asking && (
+        <ConfirmDialog
+          destructive
+          title="Delete files automatically?"
+          summary="A confident match is deleted once it has been in the vault for 30 days. That is final: it cannot be restored afterwards."
+          confirmLabel="Turn On Auto Delete"
+          onConfirm={apply}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function SettingSwitches({ names, ...editing }: Editing & { names: SwitchName[] }) {
+  return names.map((name) => <SettingSwitch key={name} name={name} {...editing} />);
+}
+
+/** A few settings side by side, for the panel that they govern. */
+export function InlineSettings({ names }: { names: SwitchName[] }) {
+  const editor = useSettingsEditor();
+  return (
+    <QueryState query={useSettings()}>
+      {(settings) => (
+        <SwitchGrid>
+          <SettingSwitches names={names} settings={settings} editor={editor} />
+        </SwitchGrid>
+      )}
+    </QueryState>
+  );
+}

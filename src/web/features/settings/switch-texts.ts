@@ -1,0 +1,47 @@
+import type { SwitchName } from "./queries.ts";
+
+const LATER = "Stored now; it takes effect once that protection is built.";
+
+export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }> = {
+  fileAccess: {
+    label: "File Access",
+    summary: "While off, the dashboard and the background protections read no file.",
+  },
+  realTimeProtection: {
+    label: "Real-time Protection",
+    summary: "Scans each new file in Downloads, on the desktop and in watched folders.",
+  },
+  deepScan: { label: "Deep Scan", summary: "Opens larger files and deeper archives, and takes longer." },
+  autoScan: { label: "Auto Scan", summary: "Runs a quick scan once a day." },
+  autoUpdate: { label: "Auto Update", summary: "Downloads the enabled feeds of rules and hashes once a day." },
+  autoRemediation: {
+    label: "Auto Remediation",
+    summary: "The master switch. While off, nothing below is done without asking you.",
+  },
+  autoQuarantine: {
+    label: "Auto Quarantine",
+    summary: "Moves a confident match to the vault. A doubtful one always waits for you.",
+  },
+  autoDisableRiskyApps: {
+    label: "Auto Disable Risky Apps",
+    summary: `Will disable apps that are found to be risky. ${LATER}`,
+  },
+  autoBlockSuspiciousConnections: {
+    label: "Auto Block Connections",
+    summary: `Will block addresses that attack this computer. ${LATER}`,
+  },
+  autoDeleteMaliciousFiles: {
+    label: "Auto Delete Malicious Files",
+    summary: "Deletes confident matches for good after 30 days in the vault.",
+  },
+  notifyOnAction: {
+    label: "Notify on Actions",
+    summary: "Tells you when something was done automatically, while notifications are on.",
+  },
+  notificationsEnabled: {
+    label: "Enable Notifications",
+    summary: "While off, alerts are still recorded, but nothing pops up.",
+  },
+  threatAlerts: { label: "Threat Alerts", summary: "Tells you when a threat is found." },
+  scanNotifications: { label: "Scan Notifications", summary: "Tells you when a scan has finished." },
+};

@@ -1,0 +1,45 @@
+import { formatNumber, formatPercent, ifMeasured } from "../../lib/format.ts";
+import { QueryState } from "../../ui/query-state.tsx";
+import { Stat, Stats } from "../../ui/stat.tsx";
+import type { Tone } from "../../ui/tone.ts";
+import { type SecurityStatus, useSecurityStatus } from "./queries.ts";
+
+const scoreTone = (score: number): Tone => (score >= 80 ? "good" : score >= 60 ? "caution" : "danger");
+
+export function Score({ securityScore, securityScoreReason }: SecurityStatus) {
+  return (
+    <Stat
+      label="Security Score"
+      value={ifMeasured(securityScore, formatPercent)}
+      tone={securityScore !== null && scoreTone(securityScore)}
+      hint={securityScoreReason}
+    />
+  );
+}
+
+export function Counters({ threatsBlocked, threatsBlockedThisWeek, appsScanned }: SecurityStatus) {
+  return (
+    <>
+      <Stat label="Threats Blocked" value={threatsBlocked} hint={`${formatNumber(threatsBlockedThisWeek)} this week`} />
+      <Stat
+        label="Apps Scanned"
+        value={appsScanned}
+        hint={appsScanned === null ? "No scan has finished yet." : "Programs in the last scan"}
+      />
+    </>
+  );
+}
+
+export function SummaryCards() {
+  return (
+    <QueryState query={useSecurityStatus()}>
+      {(status) => (
+        <Stats look="cards">
+          <Score {...status} />
+          <Counters {...status} />
+          <Stat label="Scans Completed" value={status.scansCompleted} hint="Run to their end" />
+        </Stats>
+      )}
+    </QueryState>
+  );
+}
