@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { STREAM_PATH, type StreamEvents } from "../../contract/stream.ts";
 import { usePageVisible } from "../lib/use-page-visible.ts";
 import { useToast } from "../ui/toast.tsx";
+import { watchForEchoes } from "./notice-filter.ts";
 import { createRefresher } from "./refresher.ts";
 
 function listen<Name extends keyof StreamEvents>(
@@ -24,6 +25,7 @@ export function useStream(enabled: boolean): boolean {
     // A browser allows six connections to one host, and hidden tabs would use them all up.
     if (!enabled || !visible) return;
     const refresh = createRefresher(client);
+    const echoes = watchForEchoes(client);
     const source = new EventSource(STREAM_PATH);
     const settle = (isOpen: boolean) => {
       setOpen(isOpen);
@@ -33,11 +35,11 @@ export function useStream(enabled: boolean): boolean {
     source.onerror = () => settle(false);
     listen(source, "changed", ({ topics }) => refresh(topics));
     listen(source, "notice", ({ kind, title, text }) => {
-      const pageWillTell = client.isMutating({ predicate: (action) => action.meta?.announces.includes(kind) ?? false });
-      if (!pageWillTell) toast({ title, text, tone: kind === "threat" ? "danger" : "accent" });
+      if (!echoes.isEcho(kind)) toast({ title, text, tone: kind === "threat" ? "danger" : "accent" });
     });
     return () => {
       source.close();
+      echoes.stop();
       setOpen(false);
     };
   }, [client, toast, enabled, visible]);
