@@ -19,7 +19,7 @@ export function Panel({ title, summary, icon, anchor, actions, children }: Props
   return (
     <section id={anchor} aria-labelledby={id} className="card stack @container p-4 md:p-5">
       <div className="flex flex-wrap items-start justify-between gap-3">
-        <div className="flex min-w-0 flex-1 basis-56 gap-3">
+        <div className="flex min-w-0 flex-1 basis-72 gap-3">
           {icon && <IconChip icon={icon} tone="accent" />}
           <div className="min-w-0">
             <h2 id={id} className="text-base/5 font-semibold tracking-tight">

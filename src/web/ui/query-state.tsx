@@ -4,7 +4,7 @@ import { isNotOwner, isUnavailable } from "../api/api-error.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./notice.tsx";
 import { AccessNote } from "./owner-only.tsx";
-import { Untrusted } from "./untrusted.tsx";
+import { WithCommands } from "./with-commands.tsx";
 
 export function Skeleton() {
   return (
@@ -30,7 +30,7 @@ function Failure({ error, onRetry }: { error: Error; onRetry: () => void }) {
         </Button>
       }
     >
-      <Untrusted>{error.message}</Untrusted>
+      <WithCommands>{error.message}</WithCommands>
     </Notice>
   );
 }

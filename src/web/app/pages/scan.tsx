@@ -6,7 +6,7 @@ import { RemediationMonitor } from "../../features/journal/journal-panels.tsx";
 import { useIsScanning } from "../../features/scans/queries.ts";
 import { RunningScans } from "../../features/scans/scan-activity.tsx";
 import { LatestScan, ScanHistory } from "../../features/scans/scan-history.tsx";
-import { StartScanTile } from "../../features/scans/start-scan.tsx";
+import { StartScanPanel } from "../../features/scans/start-scan.tsx";
 import { NotBuilt } from "../../ui/not-built.tsx";
 import { AccessNote, OwnerOnly } from "../../ui/owner-only.tsx";
 import { Columns, Page, Stack } from "../../ui/page.tsx";
@@ -14,19 +14,19 @@ import { Columns, Page, Stack } from "../../ui/page.tsx";
 function Scanner() {
   return (
     <>
-      <div className="grid grid-cols-2 gap-3 md:gap-5">
-        <StartScanTile detailed scan="quick" />
-        <StartScanTile detailed scan="full" />
-      </div>
+      <Columns>
+        <StartScanPanel scan="quick" />
+        <StartScanPanel scan="full" />
+      </Columns>
       <RunningScans />
       <Columns>
         <Stack>
           <LatestScan incompleteFiles={<FileList status="incomplete" />} />
-          <UploadPanel disabled={useIsScanning()} />
+          <VaultPanel />
           <ScanHistory />
         </Stack>
         <Stack>
-          <VaultPanel />
+          <UploadPanel disabled={useIsScanning()} />
           <RemediationMonitor />
           <NotBuilt
             title="Blocked Tabs"

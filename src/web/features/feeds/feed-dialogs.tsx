@@ -9,10 +9,10 @@ import { Untrusted } from "../../ui/untrusted.tsx";
 export type Feed = Item<"GET /api/feeds">;
 type NewFeed = Sent<"POST /api/feeds">["body"];
 
-export const FEED_KINDS: Record<NewFeed["kind"], string> = { yara: "YARA rules", hashes: "File hashes" };
+export const FEED_KINDS: Record<NewFeed["kind"], string> = { rules: "YARA rules", hashes: "File hashes" };
 
 export function AddFeedDialog({ onClose }: { onClose: () => void }) {
-  const [feed, setFeed] = useState<NewFeed>({ name: "", kind: "yara", url: "" });
+  const [feed, setFeed] = useState<NewFeed>({ name: "", kind: "rules", url: "" });
   const edit = (changes: Partial<NewFeed>) => setFeed({ ...feed, ...changes });
   const add = useApiAction("POST /api/feeds", {
     success: () => ({ title: "Feed Added", text: "It is downloaded at the next update." }),

@@ -1,11 +1,14 @@
+import { Link } from "@tanstack/react-router";
 import { Shield } from "lucide-react";
 import type { Item } from "../../api/client.ts";
 import { useApiQuery } from "../../api/use-api-query.ts";
 import { type Status, StatusBadge } from "../../ui/badge.tsx";
+import { ButtonRow, buttonClasses } from "../../ui/button.tsx";
 import { List, Row } from "../../ui/list.tsx";
+import { OwnerOnly } from "../../ui/owner-only.tsx";
 import { Panel } from "../../ui/panel.tsx";
 import { QueryState } from "../../ui/query-state.tsx";
-import { Untrusted } from "../../ui/untrusted.tsx";
+import { WithCommands } from "../../ui/with-commands.tsx";
 
 const STATES: Record<Item<"GET /api/protections">["state"], Status> = {
   on: { label: "On", tone: "good" },
@@ -60,7 +63,7 @@ export function ProtectionsPanel() {
               >
                 {(reason || remedy) && (
                   <p>
-                    <Untrusted>{[reason, remedy].filter(Boolean).join(" ")}</Untrusted>
+                    <WithCommands>{[reason, remedy].filter(Boolean).join(" ")}</WithCommands>
                   </p>
                 )}
               </Row>
@@ -68,6 +71,20 @@ export function ProtectionsPanel() {
           </List>
         )}
       </QueryState>
+      <OwnerOnly otherwise={null}>
+        <ButtonRow className="border-t pt-4">
+          <Link
+            to="/reports"
+            search={{ tab: "ai-antivirus", view: "intel" }}
+            className={buttonClasses({ size: "small" })}
+          >
+            Go to Updates
+          </Link>
+          <Link to="/settings" className={buttonClasses({ size: "small" })}>
+            Switch On or Off
+          </Link>
+        </ButtonRow>
+      </OwnerOnly>
     </Panel>
   );
 }

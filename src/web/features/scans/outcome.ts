@@ -23,7 +23,7 @@ export function describeScan({ itemsScanned, threatsFound, quarantined, incomple
   const parts = [
     `${counted(itemsScanned, "file")} scanned`,
     quarantined > 0 && `${formatNumber(quarantined)} moved to the vault`,
-    left > 0 && `${formatNumber(left)} left for you to decide`,
+    left > 0 && `${formatNumber(left)} left in place`,
     incomplete > 0 && `${formatNumber(incomplete)} not fully checked`,
   ];
   return `${parts.filter(Boolean).join(", ")}.${cancelled ? " The rest was not checked." : ""}`;

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { History, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatBytes, formatDateTime, formatDuration, formatNumber, ifMeasured } from "../../lib/format.ts";
@@ -70,6 +71,11 @@ export function LatestScan({ incompleteFiles }: { incompleteFiles: ReactNode }) 
                 <Stat label="Threats" value={scan.threatsFound} tone={scan.threatsFound > 0 && "danger"} />
                 <Stat label="Not fully checked" value={scan.incomplete} tone={scan.incomplete > 0 && "caution"} />
               </Stats>
+              {scan.threatsFound > scan.quarantined && (
+                <Link to="/" search={{ tab: "threat-detection", files: "threats" }} className="link w-fit">
+                  See the threats that still need a decision
+                </Link>
+              )}
               {scan.incomplete > 0 && (
                 <Disclosure label="What was not fully checked, and why">{incompleteFiles}</Disclosure>
               )}

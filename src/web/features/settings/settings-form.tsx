@@ -64,9 +64,9 @@ function Panels({ children, ...editing }: Editing & { children: ReactNode }) {
           <Panel title="Automatic Actions" summary="What may be done without asking you first." icon={Wrench}>
             {switches(REMEDIATION)}
           </Panel>
-          <WatchedFolders {...editing} />
         </Stack>
         <Stack>
+          <WatchedFolders {...editing} />
           <Panel title="Notifications" summary="What you are told about as it happens." icon={Bell}>
             {switches(["notificationsEnabled", ...(editing.settings.notificationsEnabled ? NOTIFICATION_KINDS : [])])}
           </Panel>

@@ -15,9 +15,9 @@ function OverviewTab() {
     <Columns>
       <Stack>
         <ActiveAlertsPanel total={useSecurityStatus().data?.activeAlerts} />
-        <ProtectionsPanel />
+        <RecentActionsPanel />
       </Stack>
-      <RecentActionsPanel />
+      <ProtectionsPanel />
     </Columns>
   );
 }

@@ -1,13 +1,13 @@
 import { Link } from "@tanstack/react-router";
 import { Bell, Power, Shuffle } from "lucide-react";
-import { StartScanTile } from "../../../features/scans/start-scan.tsx";
+import { QuickScanTile } from "../../../features/scans/start-scan.tsx";
 import { counted } from "../../../lib/format.ts";
 import { ActionTile, TILE_CLASSES, TileContent } from "../../../ui/action-tile.tsx";
 
 export function QuickActions({ activeAlerts, onViewAlerts }: { activeAlerts?: number; onViewAlerts: () => void }) {
   return (
     <section aria-label="Quick actions" className="grid grid-cols-2 gap-3 xl:grid-cols-4">
-      <StartScanTile scan="quick" />
+      <QuickScanTile />
       <ActionTile
         icon={Bell}
         label="View Alerts"
