@@ -26,6 +26,7 @@ const Status = z.object({
   starterOnly: z.boolean(),
   realTimeProtection: z.boolean(),
   watchedFolders: z.array(FilePath),
+  realTimeChecks: Count.describe("Files that real-time protection checked in the last 24 hours."),
   adaptiveLearning: z.boolean().describe("Whether each verdict of the owner's is applied at once."),
   deepScanCapability: z.boolean(),
   zeroDay: z.boolean().describe("Whether there are quarantined samples to recognise altered copies by."),

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { FEED_KINDS } from "../core/vocabulary.ts";
 import { ById, Count, Timestamp } from "./common.ts";
 import type { RouteTable } from "./route.ts";
 
 const Feed = z.object({
   id: z.string(),
   name: z.string(),
-  kind: z.string(),
+  kind: z.enum(FEED_KINDS),
   host: z.string().nullable().describe("Only the host, since an address may hold a key. Null for an import."),
   credit: z.string(),
   enabled: z.boolean(),
@@ -31,7 +32,7 @@ export const feedRoutes = {
   "GET /api/feeds": { summary: "The sources of rules and lists", response: z.array(Feed) },
   "POST /api/feeds": {
     summary: "Add a source",
-    body: z.object({ name: z.string().trim().min(1).max(100), kind: z.string(), url: Address }),
+    body: z.object({ name: z.string().trim().min(1).max(100), kind: z.enum(FEED_KINDS), url: Address }),
     response: Feed,
   },
   "PATCH /api/feeds/{id}": {

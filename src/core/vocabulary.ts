@@ -28,6 +28,9 @@ export const PROTECTION_STATES = ["on", "off", "degraded", "unavailable"] as con
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 
+export const FEED_KINDS = ["rules", "hashes"] as const;
+export type FeedKindId = (typeof FEED_KINDS)[number];
+
 /** What can change. The event stream names these, and screens refresh by them. */
 export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds"] as const;
 export type Topic = (typeof TOPICS)[number];

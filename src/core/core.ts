@@ -1,0 +1,24 @@
+import { openDatabase } from "../store/database.ts";
+import { MIGRATIONS } from "../store/migrations.ts";
+import { Queries } from "../store/queries.ts";
+import { Changes } from "./changes.ts";
+import { Events } from "./events.ts";
+import { Findings } from "./findings.ts";
+import { Journal, type Runners } from "./journal.ts";
+import { markingHandler } from "./marking.ts";
+import { Settings } from "./settings.ts";
+import type { Clock } from "./units.ts";
+
+export type Core = ReturnType<typeof openCore>;
+
+/** What every protection is built on. */
+export function openCore(databasePath: string, now: Clock, runners: Runners) {
+  const queries = new Queries(openDatabase(databasePath, MIGRATIONS));
+  const changes = new Changes();
+  const journal = new Journal(queries, changes, now, runners);
+  const findings = new Findings(queries, changes, now);
+  journal.register("mark-finding", markingHandler(findings));
+  const events = new Events(queries, changes, now);
+  const settings = new Settings(queries, changes, now, journal);
+  return { now, runners, queries, changes, journal, findings, events, settings };
+}

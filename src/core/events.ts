@@ -1,0 +1,62 @@
+import type { Page, Queries } from "../store/queries.ts";
+import type { Changes } from "./changes.ts";
+import { type Clock, MINUTE } from "./units.ts";
+
+/** Every kind of event and its detail. A protection adds its own with `declare module`. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be added to from other modules.
+export interface EventKinds {}
+
+export interface Observation<Kind extends keyof EventKinds> {
+  /** Observations with one key in one minute become one row, which keeps the latest detail. */
+  key: string;
+  detail: EventKinds[Kind];
+  count?: number;
+}
+
+export interface Aggregate<Kind extends keyof EventKinds> {
+  detail: EventKinds[Kind];
+  count: number;
+  lastAt: number;
+}
+
+const minuteOf = (time: number) => time - (time % MINUTE);
+
+/** High-volume observations, counted by the minute. `applyRetention` bounds their age and number. */
+export class Events {
+  constructor(
+    private readonly queries: Queries,
+    private readonly changes: Changes,
+    private readonly now: Clock,
+  ) {}
+
+  record<Kind extends keyof EventKinds>(kind: Kind, observations: readonly Observation<Kind>[]): void {
+    if (observations.length === 0) return;
+    const now = this.now();
+    this.queries.transaction(() => {
+      for (const { key, detail, count = 1 } of observations) {
+        this.queries.run(
+          `INSERT INTO events VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+           SET count = count + excluded.count, last_at = excluded.last_at, detail = excluded.detail`,
+          kind,
+          minuteOf(now),
+          JSON.stringify(key),
+          count,
+          now,
+          JSON.stringify(detail),
+        );
+      }
+    });
+    this.changes.emit("changed", "events");
+  }
+
+  total(kind: keyof EventKinds, since: number): number {
+    return this.queries.number("SELECT sum(count) FROM events WHERE kind = ? AND minute >= ?", kind, minuteOf(since));
+  }
+
+  newest<Kind extends keyof EventKinds>(kind: Kind, page: Page): Aggregate<Kind>[] {
+    const sql = "SELECT detail, count, last_at AS lastAt FROM events WHERE kind = ? ORDER BY minute DESC, last_at DESC";
+    return this.queries
+      .page<{ detail: string; count: number; lastAt: number }>(sql, page, kind)
+      .map((row) => ({ ...row, detail: JSON.parse(row.detail) }));
+  }
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Changes } from "./changes.ts";
+import { messageOf } from "./errors.ts";
+import { MINUTE } from "./units.ts";
+
+export type ProtectionStatus =
+  { state: "on" | "off" } | { state: "degraded" | "unavailable"; reason: string; remedy: string };
+
+export interface Protection {
+  id: string;
+  name: string;
+  /** This computer is not called protected while an essential protection is off or unavailable. */
+  essential?: boolean;
+  status(): ProtectionStatus | Promise<ProtectionStatus>;
+  /** Watches until `signal` aborts. */
+  run?(signal: AbortSignal): Promise<void>;
+}
+
+export type ProtectionReport = Pick<Protection, "id" | "name" | "essential"> & ProtectionStatus;
+
+const RESTART_DELAY_MS = MINUTE;
+
+/** Waits, and answers false at once when `signal` aborts: `while (await pause(interval, signal))`. */
+export const pause = (ms: number, signal: AbortSignal): Promise<boolean> =>
+  sleep(ms, true, { signal }).catch(() => false);
+
+const brokenBy = (error: unknown): ProtectionStatus => ({
+  state: "unavailable",
+  reason: messageOf(error),
+  remedy: "It is tried again by itself. If this stays, restart Cybernetic Defense.",
+});
+
+const NOT_RUNNING: ProtectionStatus = {
+  state: "unavailable",
+  reason: "Cybernetic Defense is not running.",
+  remedy: "Start it with `cyd start`.",
+};
+
+/** Runs the protections side by side. One that fails is reported and started again; the others go on. */
+export class ProtectionRegistry {
+  readonly #failures = new Map<string, unknown>();
+  #started = false;
+
+  constructor(
+    private readonly protections: readonly Protection[],
+    private readonly changes: Changes,
+  ) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    this.#started = true;
+    await Promise.all(this.protections.map((protection) => this.#keepRunning(protection, signal)));
+  }
+
+  reports(): Promise<ProtectionReport[]> {
+    return Promise.all(
+      this.protections.map(async (protection) => {
+        const { id, name, essential } = protection;
+        return { id, name, essential, ...(await this.#statusOf(protection)) };
+      }),
+    );
+  }
+
+  async #statusOf(protection: Protection): Promise<ProtectionStatus> {
+    if (this.#failures.has(protection.id)) return brokenBy(this.#failures.get(protection.id));
+    try {
+      const status = await protection.status();
+      return protection.run && !this.#started && status.state !== "off" ? NOT_RUNNING : status;
+    } catch (error) {
+      return brokenBy(error);
+    }
+  }
+
+  async #keepRunning(protection: Protection, signal: AbortSignal): Promise<void> {
+    do {
+      if (this.#failures.delete(protection.id)) this.changes.emit("changed", "protections");
+      try {
+        return await protection.run?.(signal);
+      } catch (error) {
+        this.#failures.set(protection.id, error);
+        this.changes.emit("changed", "protections");
+      }
+    } while (await pause(RESTART_DELAY_MS, signal));
+  }
+}

@@ -1,0 +1,89 @@
+import { isUtf8 } from "node:buffer";
+import { type Dirent, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { sep } from "node:path";
+
+// A file name is bytes, and need not be UTF-8. Inside the program a path is a string in which each stray byte
+// is the lone surrogate U+DC00 plus that byte. No valid text holds one, so the mapping loses nothing.
+const STRAY_BYTE = /([\udc80-\udcff])/u;
+const STRAY_BASE = 0xdc00;
+
+export function pathFromBytes(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  let path = "";
+  for (let at = 0; at < bytes.length; ) {
+    const start = at;
+    const length = [1, 2, 3, 4].find((tried) => isUtf8(bytes.subarray(start, start + tried)));
+    path += length ? bytes.toString("utf8", at, at + length) : String.fromCharCode(STRAY_BASE + bytes.readUint8(at));
+    at += length ?? 1;
+  }
+  return path;
+}
+
+/** The form of a path to hand to `node:fs`. */
+export function native(path: string): string | Buffer {
+  if (!STRAY_BYTE.test(path)) return path;
+  const pieces = path.split(STRAY_BYTE);
+  return Buffer.concat(
+    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) - STRAY_BASE) : Buffer.from(piece))),
+  );
+}
+
+/** The path with every symbolic link resolved. */
+export const canonical = (path: string): string => pathFromBytes(realpathSync.native(native(path), "buffer"));
+
+export function canonicalOrNull(path: string): string | null {
+  try {
+    return canonical(path);
+  } catch {
+    return null;
+  }
+}
+
+/** Like `path.join` for one name, without normalising, which would be a third of a cached scan's time. */
+export const childOf = (folder: string, name: string): string =>
+  folder.endsWith(sep) ? folder + name : folder + sep + name;
+
+export const isWithin = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(childOf(folder, ""));
+
+/** True only if it is known not to exist. What cannot be looked at may well be there. */
+export function isGone(path: string): boolean {
+  try {
+    return lstatSync(native(path), { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
+export type FolderEntry = Pick<Dirent, "name" | "isFile" | "isDirectory">;
+
+export function listFolder(folder: string): FolderEntry[] {
+  const entries = readdirSync(native(folder), { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes("\ufffd"))) return entries;
+  return readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }).map((entry) => ({
+    name: pathFromBytes(entry.name),
+    isFile: () => entry.isFile(),
+    isDirectory: () => entry.isDirectory(),
+  }));
+}
+
+/** For a folder that may well be missing or closed to this user. */
+export function listFolderOrNothing(folder: string): FolderEntry[] {
+  try {
+    return listFolder(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** The files in and below a folder of rules or lists, in a fixed order. Hidden ones, such as `.git`, are left out. */
+export function filesUnder(folder: string): string[] {
+  return listFolder(folder)
+    .filter(({ name }) => !name.startsWith("."))
+    .flatMap((entry) => {
+      const path = childOf(folder, entry.name);
+      if (entry.isDirectory()) return filesUnder(path);
+      return statSync(native(path), { throwIfNoEntry: false })?.isFile() ? [path] : [];
+    })
+    .sort();
+}

@@ -1,0 +1,99 @@
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Environment } from "./environment.ts";
+import { removableMounts } from "./linux/file-systems.ts";
+import { runningPrograms } from "./linux/processes.ts";
+import { listFolderOrNothing } from "./paths.ts";
+import { readTextOrNull } from "./text-files.ts";
+
+const USER_FOLDERS = {
+  DOWNLOAD: "Downloads",
+  DESKTOP: "Desktop",
+  DOCUMENTS: "Documents",
+  PICTURES: "Pictures",
+  MUSIC: "Music",
+  VIDEOS: process.platform === "darwin" ? "Movies" : "Videos",
+};
+
+/** The folders that scans look at by default. Any of them may be missing. */
+export class Places {
+  constructor(private readonly environment: Environment) {}
+
+  #configFolder(): string {
+    return this.environment.variables.XDG_CONFIG_HOME || join(this.environment.home, ".config");
+  }
+
+  #system(...paths: string[]): string[] {
+    return paths.map((path) => this.environment.systemRoot + path);
+  }
+
+  /** Desktops name these folders in the user's language, and record that in user-dirs.dirs. */
+  userFolder(name: keyof typeof USER_FOLDERS): string {
+    const { home } = this.environment;
+    const recorded = readTextOrNull(join(this.#configFolder(), "user-dirs.dirs")) ?? "";
+    const quoted = new RegExp(`^\\s*XDG_${name}_DIR="(.*)"`, "m").exec(recorded)?.[1];
+    const folder = quoted && resolve(home, quoted.replace(/^\$HOME/, ".").replace(/\\(.)/g, "$1"));
+    // The home folder itself is how a desktop says that there is no such folder.
+    return folder && folder !== resolve(home) ? folder : join(home, USER_FOLDERS[name]);
+  }
+
+  /** Where new files arrive. */
+  arrivals(): string[] {
+    return [this.userFolder("DOWNLOAD"), this.userFolder("DESKTOP")];
+  }
+
+  personal(): string[] {
+    return (Object.keys(USER_FOLDERS) as (keyof typeof USER_FOLDERS)[]).map((name) => this.userFolder(name));
+  }
+
+  applications(): string {
+    if (process.platform === "win32") return this.environment.variables.ProgramFiles ?? "C:\\Program Files";
+    return this.environment.systemRoot + (process.platform === "darwin" ? "/Applications" : "/usr/bin");
+  }
+
+  #startup(): string[] {
+    const { home, variables } = this.environment;
+    if (process.platform === "win32") {
+      const bases = [variables.APPDATA, variables.ProgramData].filter((base) => base !== undefined);
+      return bases.map((base) => join(base, "Microsoft", "Windows", "Start Menu", "Programs", "Startup"));
+    }
+    const profiles = [".profile", ".bashrc", ".bash_profile", ".bash_login", ".zshrc", ".zprofile", ".xprofile"];
+    const entries =
+      process.platform === "darwin"
+        ? [join(home, "Library", "LaunchAgents"), ...this.#system("/Library/LaunchAgents", "/Library/LaunchDaemons")]
+        : [
+            ...["autostart", "systemd/user"].map((name) => join(this.#configFolder(), name)),
+            ...this.#system(
+              "/etc/xdg/autostart",
+              "/etc/systemd/system",
+              "/etc/profile.d",
+              "/etc/rc.local",
+              "/etc/crontab",
+            ),
+            ...this.#system(
+              "/etc/cron.d",
+              "/etc/cron.hourly",
+              "/etc/cron.daily",
+              "/etc/cron.weekly",
+              "/etc/cron.monthly",
+            ),
+          ];
+    return [...profiles.map((name) => join(home, name)), ...entries];
+  }
+
+  quick(): string[] {
+    const temporary = process.platform === "win32" ? [] : this.#system("/tmp", "/var/tmp", "/dev/shm");
+    const programs = runningPrograms(`${this.environment.systemRoot}/proc`);
+    return [...this.arrivals(), tmpdir(), ...temporary, ...this.#startup(), ...programs];
+  }
+
+  full(): string[] {
+    const { home, systemRoot } = this.environment;
+    const volumes = listFolderOrNothing(`${systemRoot}/Volumes`).filter((entry) => entry.isDirectory());
+    const disks = [
+      ...removableMounts(`${systemRoot}/proc`),
+      ...volumes.map(({ name }) => `${systemRoot}/Volumes/${name}`),
+    ];
+    return [home, ...this.personal(), ...disks];
+  }
+}

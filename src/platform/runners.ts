@@ -1,0 +1,25 @@
+import type { Runners } from "../core/journal.ts";
+import { codeOf } from "./system-errors.ts";
+import { readTextOrNull } from "./text-files.ts";
+
+/** On Linux the boot and the start time tell a process from a later one that was given its id. */
+function identityOf(pid: number): string | null {
+  if (process.platform === "linux") {
+    const stat = readTextOrNull(`/proc/${pid}/stat`);
+    if (!stat) return null;
+    const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const boot = readTextOrNull("/proc/sys/kernel/random/boot_id")?.trim();
+    return state === "Z" ? null : `${pid} ${fields[18]} ${boot}`;
+  }
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if (codeOf(error) === "ESRCH") return null;
+  }
+  return String(pid);
+}
+
+export const systemRunners = (): Runners => ({
+  self: identityOf(process.pid) ?? String(process.pid),
+  isAlive: (runner) => identityOf(Number.parseInt(runner, 10)) === runner,
+});

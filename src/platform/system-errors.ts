@@ -1,0 +1,24 @@
+import { messageOf } from "../core/errors.ts";
+
+const CAUSES: Record<string, string> = {
+  EACCES: "permission was denied",
+  EPERM: "permission was denied",
+  ENOENT: "it does not exist",
+  ENOTDIR: "part of its path is not a folder",
+  EISDIR: "it is a folder",
+  ELOOP: "it is a symbolic link, or a loop of them",
+  ENAMETOOLONG: "its path is too long",
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EFBIG: "the file is too large for that disk",
+  EROFS: "the disk is read-only",
+  EIO: "the disk reported an error",
+  SQLITE_FULL: "the disk is full",
+};
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+/** Why a system call failed, in words that complete "It could not be read: ...". */
+export const causeOf = (error: unknown): string => CAUSES[codeOf(error) ?? ""] ?? messageOf(error);

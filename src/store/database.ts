@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import type Sqlite from "better-sqlite3";
+
+export type Database = Sqlite.Database;
+
+/** Longer than any one transaction, so that a command and the server wait for each other instead of failing. */
+const BUSY_TIMEOUT_MS = 10_000;
+
+export class NewerDatabaseError extends Error {}
+
+export function connect(path: string, options: Sqlite.Options = {}): Database {
+  // Importing a CommonJS package makes Node parse it twice, which every command would pay for.
+  const Driver: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
+  return new Driver(path, { timeout: BUSY_TIMEOUT_MS, ...options });
+}
+
+export const versionOf = (database: Database): number => Number(database.pragma("user_version", { simple: true }));
+
+function refuseIfNewer(path: string, known: number): void {
+  if (!existsSync(path)) return;
+  // Read-only, so that not even a checkpoint touches a file that we do not understand.
+  const database = connect(path, { readonly: true });
+  try {
+    const version = versionOf(database);
+    if (version <= known) return;
+    throw new NewerDatabaseError(
+      `${path} was written by a newer version of Cybernetic Defense (format ${version}; this one reads up to ${known}). ` +
+        "It was left untouched. Install the newer version to use it.",
+    );
+  } finally {
+    database.close();
+  }
+}
+
+/** Opens a database and applies the migrations that it lacks. Its version is the number applied. */
+export function openDatabase(path: string, migrations: readonly string[]): Database {
+  refuseIfNewer(path, migrations.length);
+  const database = connect(path);
+  database.pragma("journal_mode = WAL");
+  // An action's intent must be on the disk before its effect, even across a power cut.
+  database.pragma("synchronous = FULL");
+  if (versionOf(database) < migrations.length) {
+    database
+      .transaction(() => {
+        // Read again under the write lock: another process may have been first.
+        for (const migration of migrations.slice(versionOf(database))) database.exec(migration);
+        database.pragma(`user_version = ${migrations.length}`);
+      })
+      .immediate();
+  }
+  return database;
+}

@@ -1,0 +1,55 @@
+import type Sqlite from "better-sqlite3";
+import type { Database } from "./database.ts";
+
+type Value = string | number | null;
+
+export interface Page {
+  limit: number;
+  offset: number;
+}
+
+/** SQLite reads a negative limit as none. */
+export const EVERYTHING: Page = { limit: -1, offset: 0 };
+
+/** Runs SQL with bound values, preparing each statement once. */
+export class Queries {
+  readonly #statements = new Map<string, Sqlite.Statement<Value[]>>();
+
+  constructor(readonly database: Database) {}
+
+  #prepared(sql: string): Sqlite.Statement<Value[]> {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.database.prepare<Value[]>(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  /** Answers the number of rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.#prepared(sql).run(...values).changes;
+  }
+
+  one<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#prepared(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  page<Row>(sql: string, { limit, offset }: Page, ...values: Value[]): Row[] {
+    return this.all<Row>(`${sql} LIMIT ? OFFSET ?`, ...values, limit, offset);
+  }
+
+  /** The first column of the first row, for `count` and `sum`. */
+  number(sql: string, ...values: Value[]): number {
+    return Number(Object.values(this.one<object>(sql, ...values) ?? {})[0] ?? 0);
+  }
+
+  /** Takes the write lock first, so that what `work` reads still holds when it writes. */
+  transaction<Result>(work: () => Result): Result {
+    return this.database.transaction(work).immediate();
+  }
+}
