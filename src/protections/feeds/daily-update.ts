@@ -1,0 +1,33 @@
+import type { Core } from "../../core/core.ts";
+import type { Protection } from "../../core/protections.ts";
+import { DAY, HOUR } from "../../core/units.ts";
+import { counted } from "../../core/words.ts";
+import type { Schedule } from "../schedule.ts";
+import type { Feed } from "./feed.ts";
+import type { Updater } from "./updater.ts";
+
+const RETRY_AFTER_FAILURE_MS = HOUR;
+
+export function dailyUpdate({ settings, now }: Core, updater: Updater, schedule: Schedule | null): Protection {
+  const isDue = ({ checkedAt, error }: Feed) => now() - (checkedAt ?? 0) >= (error ? RETRY_AFTER_FAILURE_MS : DAY);
+  return {
+    id: "updates",
+    name: "Daily Updates",
+    status() {
+      if (!schedule || !settings.current().autoUpdate) return { state: "off" };
+      const failed = updater.downloadable().filter(({ error }) => error !== null);
+      if (failed.length === 0) return { state: "on" };
+      return {
+        state: "degraded",
+        reason: `${counted(failed.length, "feed")} could not be updated. ${failed[0]?.error}`,
+        remedy: "Check the internet connection. It is tried again every hour, and what was loaded before stays in use.",
+      };
+    },
+    async run(signal) {
+      while (await schedule?.(signal)) {
+        if (settings.current().autoUpdate)
+          await updater.update(updater.downloadable().filter(isDue), "daily update", signal);
+      }
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { openCore } from "../core/core.ts";
+import { CydError } from "../core/errors.ts";
+import type { Environment } from "../platform/environment.ts";
+import { systemRunners } from "../platform/runners.ts";
+import { causeOf } from "../platform/system-errors.ts";
+import { NewerDatabaseError } from "../store/database.ts";
+import { Feeds } from "./feeds/feeds.ts";
+import { everyFewMinutes } from "./schedule.ts";
+
+export type Ground = ReturnType<typeof openGround>;
+
+function openStoredCore(path: string) {
+  try {
+    return openCore(path, Date.now, systemRunners());
+  } catch (error) {
+    if (error instanceof NewerDatabaseError) throw new CydError("refused", error.message);
+    throw new CydError("unavailable", `The database ${path} could not be opened: ${causeOf(error)}.`);
+  }
+}
+
+/** What every protection is given. */
+export function openGround(environment: Environment) {
+  const core = openStoredCore(join(environment.state, "cyd.db"));
+  const feeds = new Feeds(core, join(environment.state, "feeds"));
+  return { environment, core, feeds, schedule: environment.scheduled ? everyFewMinutes : null };
+}

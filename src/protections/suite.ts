@@ -1,0 +1,38 @@
+import { ProtectionRegistry } from "../core/protections.ts";
+import type { Environment } from "../platform/environment.ts";
+import { dailyUpdate } from "./feeds/daily-update.ts";
+import { Updater } from "./feeds/updater.ts";
+import { openGround } from "./ground.ts";
+import { createMalware } from "./malware/malware.ts";
+import { malwareProtections } from "./malware/protections.ts";
+
+export type Suite = Awaited<ReturnType<typeof openSuite>>;
+
+/** The composition root. Making a protection only registers its actions and feeds; `registry.run` starts the watching. */
+export async function openSuite(environment: Environment) {
+  const ground = openGround(environment);
+  const { core, feeds, schedule } = ground;
+  const updater = new Updater(feeds, core.now);
+
+  const malware = createMalware(ground);
+
+  const registry = new ProtectionRegistry(
+    [
+      // One line for each protection, in the order that the dashboard lists them.
+      ...malwareProtections(ground, malware),
+      dailyUpdate(core, updater, schedule),
+    ],
+    core.changes,
+  );
+  await core.journal.recover();
+  return {
+    ...ground,
+    updater,
+    registry,
+    malware,
+    async close() {
+      await malware.close();
+      core.queries.database.close();
+    },
+  };
+}
