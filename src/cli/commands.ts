@@ -1,0 +1,88 @@
+import type { Command } from "commander";
+import { CydError } from "../core/errors.ts";
+import type { ExitCode, Invocation } from "./invocation.ts";
+
+declare const BUILD: { version: string };
+
+const HIGHEST_PORT = 65_535;
+
+const wholeNumber = (flag: string, highest: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) <= highest) return Number(text);
+  throw new CydError("bad_input", `${flag} takes a whole number from 0 to ${highest}, not "${text}".`);
+};
+
+/** Each command's code is loaded only when it runs, which keeps them all quick to start. */
+export function defineCommands(cyd: Command, invocation: Invocation): void {
+  /** The exported function gets the invocation, then the command's arguments, then its options. */
+  function from<Name extends string>(
+    load: () => Promise<Record<Name, (invocation: Invocation, ...args: never[]) => Promise<ExitCode>>>,
+    name: Name,
+  ) {
+    return async (...args: unknown[]) => {
+      process.exitCode = await (await load())[name](invocation, ...(args as never[]));
+    };
+  }
+
+  cyd.version(BUILD.version);
+
+  cyd
+    .command("start")
+    .description("run the protections and the dashboard")
+    .option("--port <number>", "listen on this port; 0 takes a free one", wholeNumber("--port", HIGHEST_PORT))
+    .option("--no-open", "do not open the browser")
+    .option("--lan", "let paired phones connect (not built yet)")
+    .action(from(() => import("./commands/start.ts"), "start"));
+  cyd
+    .command("open")
+    .description("open the running dashboard with the owner's rights")
+    .option("--no-open", "only print the link")
+    .action(from(() => import("./commands/open.ts"), "open"));
+  cyd
+    .command("status")
+    .description("say whether this computer is protected")
+    .action(from(() => import("./commands/status.ts"), "status"));
+
+  cyd
+    .command("scan <path...>")
+    .description("scan files and folders")
+    .option("--rules <folder>", "also use the rules and hash lists in this folder")
+    .option("--deep", "use the higher limits on size, depth and time")
+    .option("--quarantine", "move confident matches to the vault, and ask about the others")
+    .option("--no-cache", "read unchanged files again")
+    .action(from(() => import("./commands/scan.ts"), "scan"));
+
+  const vaultCommands = () => import("./commands/quarantine.ts");
+  const quarantine = cyd.command("quarantine").description("work with the vault");
+  quarantine.command("list").description("list the quarantined files").action(from(vaultCommands, "list"));
+  quarantine
+    .command("restore <id>")
+    .description("put a file back, never over another")
+    .option("--to <path>", "restore to this path, or into this folder")
+    .action(from(vaultCommands, "restore"));
+  quarantine
+    .command("delete <id>")
+    .description("delete a quarantined file for good")
+    .option("--yes", "do not ask first")
+    .action(from(vaultCommands, "remove"));
+
+  const feedCommands = () => import("./commands/feeds.ts");
+  cyd
+    .command("update")
+    .description("download the feeds of rules and lists")
+    .option("--from <path>", "import a file, folder or zip instead")
+    .action(from(feedCommands, "update"));
+  const feeds = cyd.command("feeds").description("work with the sources of rules and lists");
+  feeds.command("list").description("list the sources").action(from(feedCommands, "list"));
+  feeds.command("add <kind> <name> <url>").description("add a source").action(from(feedCommands, "add"));
+  feeds.command("enable <id>").description("switch a source on").action(from(feedCommands, "enable"));
+  feeds.command("disable <id>").description("switch a source off").action(from(feedCommands, "disable"));
+  feeds.command("remove <id>").description("remove a source that you added").action(from(feedCommands, "remove"));
+
+  const journalCommands = () => import("./commands/journal.ts");
+  cyd
+    .command("journal")
+    .description("list what was done, newest first")
+    .option("--limit <number>", "list only this many", wholeNumber("--limit", Number.MAX_SAFE_INTEGER))
+    .action(from(journalCommands, "journal"));
+  cyd.command("undo <id>").description("undo an entry of the journal").action(from(journalCommands, "undo"));
+}

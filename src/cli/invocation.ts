@@ -1,0 +1,33 @@
+import type { Environment } from "../platform/environment.ts";
+import type { Suite } from "../protections/suite.ts";
+import type { Terminal } from "./terminal.ts";
+
+export const EXIT = { fine: 0, found: 1, trouble: 2 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export interface Invocation {
+  terminal: Terminal;
+  /** Makes the state folder, so a command that needs none does not call it. */
+  environment(): Environment;
+}
+
+/** Commands work on the stored state directly, so they need no running server. One that runs notices within a second. */
+export async function withSuite<Result>(
+  { environment }: Invocation,
+  work: (suite: Suite) => Promise<Result> | Result,
+): Promise<Result> {
+  const { openSuite } = await import("../protections/suite.ts");
+  const suite = await openSuite(environment());
+  try {
+    return await work(suite);
+  } finally {
+    await suite.close();
+  }
+}
+
+/** Aborts at the first Ctrl-C or request to end. A second one ends the process at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}

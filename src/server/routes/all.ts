@@ -1,0 +1,22 @@
+import type { routes } from "../../contract/routes.ts";
+import type { Suite } from "../../protections/suite.ts";
+import type { Handlers } from "../handlers.ts";
+import { alertHandlers } from "./alerts.ts";
+import { antivirusHandlers } from "./antivirus.ts";
+import { feedHandlers } from "./feeds.ts";
+import { fileHandlers } from "./files.ts";
+import { journalHandlers } from "./journal.ts";
+import { scanHandlers } from "./scans.ts";
+import { settingsHandlers } from "./settings.ts";
+import { statusHandlers } from "./status.ts";
+
+export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
+  ...statusHandlers(suite),
+  ...alertHandlers(suite),
+  ...journalHandlers(suite),
+  ...settingsHandlers(suite),
+  ...scanHandlers(suite),
+  ...fileHandlers(suite),
+  ...antivirusHandlers(suite),
+  ...feedHandlers(suite),
+});

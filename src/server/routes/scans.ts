@@ -1,0 +1,29 @@
+import type { Answer } from "../../contract/routes.ts";
+import type { scanRoutes } from "../../contract/scans.ts";
+import type { ScanRecord } from "../../protections/malware/scanning/history.ts";
+import type { Suite } from "../../protections/suite.ts";
+import type { Role } from "../guard/guard.ts";
+import { type Handlers, timestamp, timestampOrNull } from "../handlers.ts";
+
+const view = (scan: ScanRecord, role: Role = "owner"): Answer<"POST /api/scan/quick"> => ({
+  ...scan,
+  scanType: scan.type,
+  threatsFound: scan.threats - scan.trusted,
+  itemsScanned: scan.files,
+  itemsTotal: scan.total === null ? null : Math.max(scan.total, scan.files),
+  currentPath: role === "owner" ? scan.currentPath : null,
+  // An error's text can hold a path.
+  error: role === "owner" ? scan.error : null,
+  startTime: timestamp(scan.startedAt),
+  endTime: timestampOrNull(scan.endedAt),
+});
+
+export const scanHandlers = ({ malware: { scans, history } }: Suite): Handlers<typeof scanRoutes> => ({
+  "POST /api/scan/quick": () => view(scans.startStandard("quick").record),
+  "POST /api/scan/full": () => view(scans.startStandard("full").record),
+  "POST /api/scan/personal": () => view(scans.startStandard("personal").record),
+  "POST /api/scan/{id}/cancel": async ({ params }) => view(await scans.cancel(params.id)),
+  "GET /api/scan-results": ({ query }, { role }) => history.newest(query).map((scan) => view(scan, role)),
+  "GET /api/scan-results/latest": (_, { role }) =>
+    history.newest({ limit: 1, offset: 0 }).map((scan) => view(scan, role))[0] ?? null,
+});

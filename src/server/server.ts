@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import swagger from "@fastify/swagger";
+import Fastify, { type FastifyInstance } from "fastify";
+import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from "fastify-type-provider-zod";
+import { MB } from "../core/units.ts";
+import type { Suite } from "../protections/suite.ts";
+import { installSafeHeaders, serveDashboard } from "./dashboard.ts";
+import { installErrorHandler } from "./errors.ts";
+import type { Credentials } from "./guard/credentials.ts";
+import { installGuard } from "./guard/guard.ts";
+import { serveContract } from "./handlers.ts";
+import { allHandlers } from "./routes/all.ts";
+import { serveStream } from "./stream.ts";
+import { acceptUploads } from "./uploads.ts";
+
+/** For JSON bodies; the largest is another computer's verdicts. Uploads are streamed and have their own limit. */
+const MAX_BODY_BYTES = 8 * MB;
+
+async function serveOpenApi(app: FastifyInstance, version: string): Promise<void> {
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title: "Cybernetic Defense", version },
+      components: { securitySchemes: { owner: { type: "http", scheme: "bearer" } } },
+      security: [{ owner: [] }],
+    },
+    transform: jsonSchemaTransform,
+  });
+  app.get(
+    "/api/openapi.json",
+    { config: { access: "public" }, schema: { summary: "This description", security: [] } },
+    () => app.swagger(),
+  );
+}
+
+export async function createServer(suite: Suite, credentials: Credentials): Promise<FastifyInstance> {
+  const app = Fastify({
+    logger: { level: "warn", stream: process.stderr },
+    bodyLimit: MAX_BODY_BYTES,
+    forceCloseConnections: true,
+  });
+  app.setValidatorCompiler(validatorCompiler);
+  app.setSerializerCompiler(serializerCompiler);
+  installErrorHandler(app);
+  installSafeHeaders(app);
+  installGuard(app, credentials);
+  await serveOpenApi(app, suite.environment.build.version);
+  serveContract(app, allHandlers(suite));
+  await acceptUploads(app);
+  serveStream(app, suite.core);
+  await serveDashboard(app, join(suite.environment.program, "web"));
+  return app;
+}
