@@ -1,0 +1,38 @@
+// `npm run bench -- [name...] [--rules DIR] [--files DIR]`. Each figure stands beside a peer from the same run.
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir, totalmem } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import type { Benchmark } from "./benchmark.ts";
+
+const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
+  scan: () => import("./scan.ts"),
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rules: { type: "string" }, files: { type: "string" }, build: { type: "string", default: "dist" } },
+});
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`,
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+  const load = BENCHMARKS[name];
+  if (!load) throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  const scratch = mkdtempSync(join(tmpdir(), "cyd-bench-"));
+  console.log(`\n## ${name}`);
+  try {
+    await (await load()).default({
+      ...values,
+      scratch,
+      cyd: resolve(values.build, "cyd.js"),
+      report(what, figure, target) {
+        console.log(`${what}: ${figure}${target ? `  [${target.met ? "met" : "MISSED"}: ${target.text}]` : ""}`);
+        if (target && !target.met) process.exitCode = 1;
+      },
+    });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
