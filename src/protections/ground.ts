@@ -5,6 +5,7 @@ import type { Environment } from "../platform/environment.ts";
 import { systemRunners } from "../platform/runners.ts";
 import { causeOf } from "../platform/system-errors.ts";
 import { NewerDatabaseError } from "../store/database.ts";
+import { openSystemSensor, SocketWatch } from "./connections/socket-watch.ts";
 import { Feeds } from "./feeds/feeds.ts";
 import { everyFewMinutes } from "./schedule.ts";
 
@@ -23,5 +24,6 @@ function openStoredCore(path: string) {
 export function openGround(environment: Environment) {
   const core = openStoredCore(join(environment.state, "cyd.db"));
   const feeds = new Feeds(core, join(environment.state, "feeds"));
-  return { environment, core, feeds, schedule: environment.scheduled ? everyFewMinutes : null };
+  const sockets = new SocketWatch(() => openSystemSensor(environment.systemRoot), core.now);
+  return { environment, core, feeds, sockets, schedule: environment.scheduled ? everyFewMinutes : null };
 }

@@ -4,13 +4,13 @@ import { readTextOrNull } from "../text-files.ts";
 
 const OWNER_WRITE = 0o200;
 
-const processFolders = (proc: string): string[] =>
+export const processFolders = (proc: string): string[] =>
   listFolderOrNothing(proc)
     .filter(({ name }) => /^\d+$/.test(name))
     .map(({ name }) => `${proc}/${name}`);
 
 /** Null for a process that has ended, or that belongs to another user. */
-function linkTarget(link: string): string | null {
+export function linkTarget(link: string): string | null {
   try {
     return pathFromBytes(readlinkSync(link, "buffer"));
   } catch {

@@ -1,0 +1,68 @@
+import { SocketAddress } from "node:net";
+import { endianness } from "node:os";
+import type { Endpoint } from "../sockets.ts";
+
+// The layouts are those of the kernel's `inet_diag_msg` and `tcp_info`.
+const AF_INET = 2;
+const RECORD_BYTES = 72;
+const ATTRIBUTE = { tcpInfo: 2, cgroupId: 21 };
+const TCP_INFO = { bytesReceived: 128, bytesSent: 200, bytesResent: 208, end: 216 };
+
+const LITTLE_ENDIAN = endianness() === "LE";
+const IPV4_MAPPED = Buffer.from("00000000000000000000ffff", "hex");
+
+export interface SocketRecord {
+  state: number;
+  local: Endpoint;
+  remote: Endpoint;
+  /** Zero unless it is tied to one interface. */
+  interfaceIndex: number;
+  uid: number;
+  /** Zero if no program holds it. */
+  inode: number;
+  cgroupId: number | null;
+  bytes: { sent: number; received: number } | null;
+}
+
+export const aligned = (length: number): number => (length + 3) & ~3;
+
+/** Netlink speaks in the machine's own byte order. */
+export function nativeNumbers(bytes: Buffer) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  return {
+    u16: (at: number) => view.getUint16(at, LITTLE_ENDIAN),
+    u32: (at: number) => view.getUint32(at, LITTLE_ENDIAN),
+    i32: (at: number) => view.getInt32(at, LITTLE_ENDIAN),
+    u64: (at: number) => Number(view.getBigUint64(at, LITTLE_ENDIAN)),
+    setU16: (at: number, value: number) => view.setUint16(at, value, LITTLE_ENDIAN),
+    setU32: (at: number, value: number) => view.setUint32(at, value, LITTLE_ENDIAN),
+  };
+}
+
+function addressOf(family: number, bytes: Buffer): string {
+  if (family === AF_INET) return bytes.subarray(0, 4).join(".");
+  if (bytes.subarray(0, 12).equals(IPV4_MAPPED)) return bytes.subarray(12).join(".");
+  return new SocketAddress({ family: "ipv6", address: bytes.toString("hex").replace(/.{4}(?!$)/g, "$&:") }).address;
+}
+
+export function parseSocketRecord(message: Buffer): SocketRecord {
+  const { u16, u32, u64 } = nativeNumbers(message);
+  const endpoint = (portAt: number, addressAt: number) => ({
+    address: addressOf(message.readUint8(0), message.subarray(addressAt, addressAt + 16)),
+    port: message.readUint16BE(portAt),
+  });
+  const record: SocketRecord = {
+    ...{ state: message.readUint8(1), local: endpoint(4, 8), remote: endpoint(6, 24) },
+    ...{ interfaceIndex: u32(40), uid: u32(64), inode: u32(68), cgroupId: null, bytes: null },
+  };
+  for (let at = RECORD_BYTES; at + 4 <= message.length; at += aligned(Math.max(4, u16(at)))) {
+    const [type, value, size] = [u16(at + 2), at + 4, u16(at) - 4];
+    if (type === ATTRIBUTE.cgroupId) record.cgroupId = u64(value);
+    if (type === ATTRIBUTE.tcpInfo && size >= TCP_INFO.end)
+      record.bytes = {
+        sent: u64(value + TCP_INFO.bytesSent) - u64(value + TCP_INFO.bytesResent),
+        received: u64(value + TCP_INFO.bytesReceived),
+      };
+  }
+  return record;
+}
