@@ -5,6 +5,7 @@ import { api, type Parts } from "./client.ts";
 import { useConnection } from "./connection.tsx";
 import type { Topic } from "./query-client.ts";
 
+/** Time alone changes some answers, such as whether the last scan is overdue, and no event tells of that. */
 const FRESH_MS = 5 * 60_000;
 
 interface Freshness {
@@ -32,7 +33,7 @@ export function useApiQuery<C extends Call & `GET ${string}`>(
     meta: { topics },
     enabled,
     staleTime: pushed ? FRESH_MS : 0,
-    refetchInterval: ({ state }) => (pushed || isNotOwner(state.error) ? false : pollMs),
+    refetchInterval: ({ state }) => !isNotOwner(state.error) && (pushed ? FRESH_MS : pollMs),
     ...(paged && { placeholderData: keepPreviousData }),
   });
 }

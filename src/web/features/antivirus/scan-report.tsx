@@ -1,5 +1,4 @@
 import { Archive } from "lucide-react";
-import { useState } from "react";
 import { useApiAction, withReceipt } from "../../api/use-action.ts";
 import { fileName, formatDuration, formatPercent, ifMeasured } from "../../lib/format.ts";
 import { SeverityBadge, StatusBadge, Tag } from "../../ui/badge.tsx";
@@ -58,8 +57,15 @@ function ThreatRow({ scanId, threat, moved, onMoved }: ThreatProps) {
   );
 }
 
-export function ScanReport({ report, onClear }: { report: Report; onClear: () => void }) {
-  const [movedIds, setMovedIds] = useState<string[]>([]);
+interface Props {
+  report: Report;
+  /** Threats that the owner has quarantined since the scan. */
+  movedIds: string[];
+  onMoved: (threatId: string) => void;
+  onClear: () => void;
+}
+
+export function ScanReport({ report, movedIds, onMoved, onClear }: Props) {
   const clear = (
     <Button size="small" variant="quiet" onClick={onClear}>
       Clear
@@ -87,7 +93,7 @@ export function ScanReport({ report, onClear }: { report: Report; onClear: () =>
             scanId={report.scanId}
             threat={threat}
             moved={threat.quarantined || movedIds.includes(threat.id)}
-            onMoved={() => setMovedIds((ids) => [...ids, threat.id])}
+            onMoved={() => onMoved(threat.id)}
           />
         )}
       </PagedList>

@@ -12,7 +12,7 @@ const PRESETS = [
   ["apps", "Apps"],
 ] as const;
 
-export function ScannerTab({ form, edit, start, scan }: ReturnType<typeof usePathScan>) {
+export function ScannerTab({ form, edit, start, scan, movedIds, markMoved }: ReturnType<typeof usePathScan>) {
   const presets = useAntivirusStatus().data?.presets;
   return (
     <>
@@ -52,7 +52,7 @@ export function ScannerTab({ form, edit, start, scan }: ReturnType<typeof usePat
           />
         </SwitchGrid>
       </Form>
-      {scan.data && <ScanReport key={scan.data.scanId} report={scan.data} onClear={scan.reset} />}
+      {scan.data && <ScanReport report={scan.data} movedIds={movedIds} onMoved={markMoved} onClear={scan.reset} />}
     </>
   );
 }

@@ -18,6 +18,7 @@ export function verdictOf({ threats, incomplete, filesScanned }: Report): Requir
 export function usePathScan() {
   const toast = useToast();
   const [form, setForm] = useState({ path: "", deepScan: false, autoQuarantine: true });
+  const [movedIds, setMovedIds] = useState<string[]>([]);
   const scan = useApiAction("POST /api/polymorphic-antivirus/scan", {
     success: (report) => ({
       tone: verdictOf(report).tone,
@@ -32,9 +33,11 @@ export function usePathScan() {
     if (scan.isPending) return;
     const path = form.path.trim();
     if (!path) toast({ tone: "accent", title: "Using Default Path", text: "Scanning your downloads folder." });
+    setMovedIds([]);
     scan.mutate({ body: { ...form, path } });
   }
 
   const edit = (changes: Partial<typeof form>) => setForm({ ...form, ...changes });
-  return { form, edit, start, scan };
+  const markMoved = (threatId: string) => setMovedIds((ids) => [...ids, threatId]);
+  return { form, edit, start, scan, movedIds, markMoved };
 }
