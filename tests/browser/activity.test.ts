@@ -17,6 +17,7 @@ test("shows a running scan, and after Cancel claims nothing about the rest", asy
   mkdirSync(join(machine.state, "rules"), { recursive: true });
   writeFileSync(join(machine.state, "rules/endless.yar"), ENDLESS_RULE);
   const server = await machine.start();
+  expect((await server.get("/api/polymorphic-antivirus/threat-intelligence")).rejected).toEqual([]);
   const { page, errors } = await open(`${server.url}/?tab=threat-detection`, { width: 390 });
 
   await button(page, "Full System Scan").click();

@@ -20,7 +20,7 @@ test("only the whole is 100%", () => {
 
 test("sizes step by 1024, and durations never show 60 seconds", () => {
   expect([0, 999, 1024, 3 * 1024 ** 3].map(formatBytes)).toEqual(["0 B", "999 B", "1 KB", "3 GB"]);
-  expect([999, 59_600, 3_660_000].map(formatDuration)).toEqual(["under 1 s", "1 min 0 s", "1 h 1 min"]);
+  expect([999, 59_600, 3_660_000].map(formatDuration)).toEqual(["under 1 s", "1 min", "1 h 1 min"]);
 });
 
 test("a backslash separates folders only in a Windows path", () => {

@@ -21,7 +21,8 @@ export function formatDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   if (seconds < 60) return `${seconds} s`;
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const rest = (count: number, unit: string) => (count % 60 === 0 ? "" : ` ${count % 60} ${unit}`);
+  return minutes < 60 ? `${minutes} min${rest(seconds, "s")}` : `${Math.floor(minutes / 60)} h${rest(minutes, "min")}`;
 }
 
 export function formatAge(timestamp: string, now: number): string {

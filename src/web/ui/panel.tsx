@@ -44,7 +44,7 @@ export function Section({
 }: Omit<Props, "icon" | "anchor" | "summary"> & { summary?: ReactNode }) {
   const id = useId();
   return (
-    <section aria-labelledby={id} className="stack gap-3 not-first:border-t not-first:pt-4">
+    <section aria-labelledby={id} className="stack not-first:border-t not-first:pt-4">
       <div className="flex flex-wrap items-center justify-between gap-3">
         <div className="min-w-0 flex-1 basis-56">
           <h3 id={id} className="font-semibold">

@@ -68,7 +68,7 @@ export function FeedRow({ feed }: { feed: Feed }) {
   const { name, kind, host, credit, entries, skipped, updatedAt, checkedAt, error } = feed;
   const badges = (
     <>
-      <Tag>{FEED_KINDS[kind] ?? kind}</Tag>
+      <Tag>{FEED_KINDS[kind]}</Tag>
       <StatusBadge {...statusOf(feed)} />
     </>
   );
