@@ -7,6 +7,7 @@ import { causeOf } from "../platform/system-errors.ts";
 import { NewerDatabaseError } from "../store/database.ts";
 import { openSystemSensor, SocketWatch } from "./connections/socket-watch.ts";
 import { Feeds } from "./feeds/feeds.ts";
+import { Countries } from "./geography/countries.ts";
 import { everyFewMinutes } from "./schedule.ts";
 
 export type Ground = ReturnType<typeof openGround>;
@@ -25,5 +26,12 @@ export function openGround(environment: Environment) {
   const core = openStoredCore(join(environment.state, "cyd.db"));
   const feeds = new Feeds(core, join(environment.state, "feeds"));
   const sockets = new SocketWatch(() => openSystemSensor(environment.systemRoot), core.now);
-  return { environment, core, feeds, sockets, schedule: environment.scheduled ? everyFewMinutes : null };
+  return {
+    environment,
+    core,
+    feeds,
+    sockets,
+    countries: new Countries(),
+    schedule: environment.scheduled ? everyFewMinutes : null,
+  };
 }
