@@ -18,8 +18,6 @@ interface Freshness {
   paged?: boolean;
 }
 
-export const queryKeyOf = <C extends Call>(call: C, parts: Parts<C>) => [call, parts] as const;
-
 /** Reads a call and keeps it current. Show the result with `QueryState`. */
 export function useApiQuery<C extends Call & `GET ${string}`>(
   call: C,
@@ -28,7 +26,7 @@ export function useApiQuery<C extends Call & `GET ${string}`>(
 ): UseQueryResult<Answer<C>> {
   const pushed = useConnection().streaming && topics.length > 0;
   return useQuery<Answer<C>>({
-    queryKey: queryKeyOf(call, parts),
+    queryKey: [call, parts],
     queryFn: () => api(call, parts),
     meta: { topics },
     enabled,

@@ -24,7 +24,7 @@ export function Counters({ threatsBlocked, threatsBlockedThisWeek, appsScanned }
       <Stat
         label="Apps Scanned"
         value={appsScanned}
-        hint={appsScanned === null ? "No scan has finished yet." : "Programs in the last scan"}
+        hint={appsScanned === null ? "No quick or full scan yet." : "Programs in the last scan"}
       />
     </>
   );
