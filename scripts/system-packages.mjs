@@ -3,9 +3,9 @@ import { run } from "./project.mjs";
 
 const SEARCH_PATH = `${process.env.PATH}:/usr/sbin:/sbin`;
 const isOnPath = (program) =>
-  spawnSync("sh", ["-c", 'command -v "$0"', program], { env: { PATH: SEARCH_PATH } }).status === 0;
+  spawnSync("sh", ["-c", 'command -v "$0" || test -d "$0"', program], { env: { PATH: SEARCH_PATH } }).status === 0;
 
-/** Installs the Debian package of each program that is missing. Takes `{ program: package }`. */
+/** Installs the Debian package of each program that is missing. Takes `{ program or folder: package }`. */
 export function ensurePrograms(packageByProgram) {
   const missing = Object.entries(packageByProgram).filter(([program]) => !isOnPath(program));
   if (missing.length === 0) return;

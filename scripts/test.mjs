@@ -4,11 +4,16 @@ import { ensurePrograms } from "./system-packages.mjs";
 ensureInstalled();
 ensurePrograms({
   "7zz": "7zip",
+  "/usr/share/android-framework-res": "android-framework-res",
+  aapt: "aapt",
+  apksigner: "apksigner",
   bzip2: "bzip2",
   chromium: "chromium",
   clamd: "clamav-daemon",
+  flatpak: "flatpak",
   gcab: "gcab",
   genisoimage: "genisoimage",
+  openssl: "openssl",
   setfacl: "acl",
   setfattr: "attr",
   strace: "strace",

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { alertRoutes } from "./alerts.ts";
 import { antivirusRoutes } from "./antivirus.ts";
+import { appRoutes } from "./apps.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
 import { journalRoutes } from "./journal.ts";
@@ -16,6 +17,7 @@ export const routes = {
   ...settingsRoutes,
   ...scanRoutes,
   ...fileRoutes,
+  ...appRoutes,
   ...antivirusRoutes,
   ...feedRoutes,
 };

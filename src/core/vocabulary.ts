@@ -25,10 +25,17 @@ export type Remediation = (typeof REMEDIATIONS)[number];
 
 export const PROTECTION_STATES = ["on", "off", "degraded", "unavailable"] as const;
 
+export const APP_SOURCES = ["flatpak", "snap", "chromium", "firefox", "package", "android"] as const;
+export type AppSource = (typeof APP_SOURCES)[number];
+
+/** Riskiest first. */
+export const APP_RISKS = ["high", "medium", "low"] as const;
+export type AppRisk = (typeof APP_RISKS)[number];
+
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 
-export const FEED_KINDS = ["rules", "hashes"] as const;
+export const FEED_KINDS = ["rules", "hashes", "stalkerware"] as const;
 export type FeedKindId = (typeof FEED_KINDS)[number];
 
 /** What can change. The event stream names these, and screens refresh by them. */

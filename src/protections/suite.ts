@@ -1,5 +1,8 @@
 import { ProtectionRegistry } from "../core/protections.ts";
 import type { Environment } from "../platform/environment.ts";
+import { Apps } from "./apps/apps.ts";
+import { MaliciousApps } from "./apps/malicious.ts";
+import { appWatch } from "./apps/protection.ts";
 import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
 import { openGround } from "./ground.ts";
@@ -15,11 +18,13 @@ export async function openSuite(environment: Environment) {
   const updater = new Updater(feeds, core.now);
 
   const malware = createMalware(ground);
+  const apps = new Apps(ground);
 
   const registry = new ProtectionRegistry(
     [
       // One line for each protection, in the order that the dashboard lists them.
       ...malwareProtections(ground, malware),
+      appWatch(ground, apps),
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -30,6 +35,8 @@ export async function openSuite(environment: Environment) {
     updater,
     registry,
     malware,
+    apps,
+    maliciousApps: new MaliciousApps(ground, apps, malware),
     async close() {
       await malware.close();
       core.queries.database.close();

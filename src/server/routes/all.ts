@@ -3,6 +3,7 @@ import type { Suite } from "../../protections/suite.ts";
 import type { Handlers } from "../handlers.ts";
 import { alertHandlers } from "./alerts.ts";
 import { antivirusHandlers } from "./antivirus.ts";
+import { appHandlers } from "./apps.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
 import { journalHandlers } from "./journal.ts";
@@ -17,6 +18,7 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...settingsHandlers(suite),
   ...scanHandlers(suite),
   ...fileHandlers(suite),
+  ...appHandlers(suite),
   ...antivirusHandlers(suite),
   ...feedHandlers(suite),
 });

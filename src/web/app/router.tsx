@@ -43,14 +43,17 @@ export function createAppRouter() {
     planned("/features", "It will list every feature, with what it does and where to find it."),
     planned("/port-security", "It will show which programs accept connections, and let you close their ports."),
     planned("/gps-threat-map", "It will place the addresses behind network threats on a map that works offline."),
-    planned("/permissions", "It will show what each app may reach, and let you take a permission back."),
+    page(
+      "/permissions",
+      lazyRouteComponent(() => import("./pages/apps.tsx"), "PermissionsPage"),
+    ),
     planned("/security-tips", "It will give advice that starts from the checks that this computer failed."),
     planned("/images", "It will find locations and hidden data in your pictures, and give you cleaned copies."),
     planned("/killswitch", "It will cut this computer off from every network with one press, until you undo it."),
     planned("/admin", "It will manage paired devices, how long history is kept, and exports."),
-    planned(
+    page(
       "/malicious-apps",
-      "It will find known stalkerware and other harmful apps, and help you remove them safely.",
+      lazyRouteComponent(() => import("./pages/apps.tsx"), "MaliciousAppsPage"),
     ),
   ]);
 

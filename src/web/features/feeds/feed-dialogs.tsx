@@ -9,7 +9,11 @@ import { Untrusted } from "../../ui/untrusted.tsx";
 export type Feed = Item<"GET /api/feeds">;
 type NewFeed = Sent<"POST /api/feeds">["body"];
 
-export const FEED_KINDS: Record<NewFeed["kind"], string> = { rules: "YARA rules", hashes: "File hashes" };
+export const FEED_KINDS: Record<NewFeed["kind"], string> = {
+  rules: "YARA rules",
+  hashes: "File hashes",
+  stalkerware: "Stalkerware indicators",
+};
 
 export function AddFeedDialog({ onClose }: { onClose: () => void }) {
   const [feed, setFeed] = useState<NewFeed>({ name: "", kind: "rules", url: "" });

@@ -24,7 +24,7 @@ export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }
   },
   autoDisableRiskyApps: {
     label: "Auto Disable Risky Apps",
-    summary: `Will disable apps that are found to be risky. ${LATER}`,
+    summary: "Disables apps that came from no store and have wide access. Stalkerware is always left to you.",
   },
   autoBlockSuspiciousConnections: {
     label: "Auto Block Connections",

@@ -1,5 +1,6 @@
 import { lazy } from "react";
 import { ActiveAlertsPanel } from "../../../features/alerts/alerts.tsx";
+import { PermissionsCard } from "../../../features/apps/permissions.tsx";
 import { RecentActionsPanel } from "../../../features/journal/journal-panels.tsx";
 import { ProtectionsPanel } from "../../../features/protections/protections.tsx";
 import { useSecurityStatus } from "../../../features/status/queries.ts";
@@ -16,6 +17,7 @@ function OverviewTab() {
       <Stack>
         <ActiveAlertsPanel total={useSecurityStatus().data?.activeAlerts} />
         <RecentActionsPanel />
+        <PermissionsCard />
       </Stack>
       <ProtectionsPanel />
     </Columns>

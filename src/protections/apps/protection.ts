@@ -1,0 +1,61 @@
+import type { Core } from "../../core/core.ts";
+import type { Finding } from "../../core/findings.ts";
+import { type Protection, type ProtectionStatus, pause } from "../../core/protections.ts";
+import { DAY, SECOND } from "../../core/units.ts";
+import type { Ground } from "../ground.ts";
+import type { Apps } from "./apps.ts";
+import { STALKERWARE_FEEDS } from "./stalkerware/feed-kind.ts";
+
+const ORIGIN = "auto-disable risky apps";
+/** Lets a burst of changes to feeds or settings become one check. */
+const SETTLE_MS = SECOND;
+
+const NO_INDICATORS: ProtectionStatus = {
+  state: "degraded",
+  reason: "No list of stalkerware is loaded, so known products would not be recognised.",
+  remedy: "Download it with Update now, or run `cyd update`.",
+};
+
+/** What the owner took back is not done again, and what failed waits a day. */
+function wasTried({ journal, now }: Core, { id, subject }: Finding): boolean {
+  const failed = journal.entries.onSubject(subject.name, "failed").filter(({ createdAt }) => now() - createdAt < DAY);
+  return [...journal.entries.onSubject(subject.name, "undone"), ...failed].some(({ findingId }) => findingId === id);
+}
+
+async function checkAndRespond(core: Core, apps: Apps): Promise<void> {
+  const { findings } = await apps.check();
+  const { autoRemediation, autoDisableRiskyApps } = core.settings.current();
+  if (!autoRemediation || !autoDisableRiskyApps) return;
+  for (const finding of findings) {
+    if (!finding.fix || finding.status !== "open" || wasTried(core, finding)) continue;
+    // A failure is in the journal, and the finding stays open.
+    await core.journal.perform(finding.fix, { origin: ORIGIN, findingId: finding.id }).catch(() => {});
+  }
+}
+
+export const appWatch = ({ core, feeds, schedule }: Ground, apps: Apps): Protection => ({
+  id: "apps",
+  name: "App Watch",
+  status: () => (feeds.loaded(STALKERWARE_FEEDS.id).length > 0 ? { state: "on" } : NO_INDICATORS),
+  async run(signal) {
+    let due = false;
+    const makeDue = () => {
+      due = true;
+    };
+    const ended = new AbortController();
+    const running = AbortSignal.any([signal, ended.signal]);
+    for (const topic of ["feeds", "settings"] as const) core.changes.watch(topic, running, makeDue);
+    void (async () => {
+      while (await schedule?.(running)) makeDue();
+    })();
+    try {
+      while (await pause(SETTLE_MS, running)) {
+        if (!due) continue;
+        due = false;
+        await checkAndRespond(core, apps);
+      }
+    } finally {
+      ended.abort();
+    }
+  },
+});

@@ -1,0 +1,99 @@
+import { basename, isAbsolute, join } from "node:path";
+import { isGone } from "../../../platform/paths.ts";
+import { readSmallText, readSmallTextIfThere } from "../../../platform/small-files.ts";
+import { type App, appLabel, type Inventory, type Whereabouts } from "../app.ts";
+import { listOf, recordOf, Survey, textOf, textsOf } from "../survey.ts";
+import { chromiumFolders } from "./browser-folders.ts";
+import { extensionReach, isInSystemFolder, settingAside } from "./extensions.ts";
+
+type Fields = Record<string, unknown>;
+
+const EXTENSION_ID = /^[a-p]{32}$/;
+/** Chromium's numbers for the parts of the browser itself that are built as extensions. */
+const BUILT_IN_LOCATIONS: unknown[] = [5, 10];
+const STORE_UPDATES = /^https:\/\/(clients2\.google\.com|edge\.microsoft\.com|extension-updates\.opera\.com)\//;
+
+/** Chromium allows comments in manifests and message files. */
+export function parseManifest(text: string): Fields {
+  const stringOrComment = /("(?:[^"\\]|\\.)*(?:"|$))|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+  try {
+    return recordOf(JSON.parse(text.replace(stringOrComment, (_, string = "") => string)));
+  } catch {
+    throw new Error("it is not valid JSON");
+  }
+}
+
+function nameOf(manifest: Fields, folder: string): string | null {
+  const name = textOf(manifest.name);
+  if (!name?.includes("__MSG_")) return name;
+  const locale = basename(textOf(manifest.default_locale) ?? "en");
+  const messages = parseManifest(readSmallText(join(folder, "_locales", locale, "messages.json")));
+  // Message names are matched without regard to case.
+  const texts = new Map(Object.entries(messages).map(([key, value]) => [key.toLowerCase(), recordOf(value).message]));
+  return name.replace(/__MSG_(\w+?)__/g, (whole, key: string) => textOf(texts.get(key.toLowerCase())) ?? whole);
+}
+
+/** What the browser has granted, where it recorded that; otherwise what the manifest asks for. */
+function grantsOf(manifest: Fields, settings: Fields): string[] {
+  const hostsIn = (set: Fields) => [...textsOf(set.explicit_host), ...textsOf(set.scriptable_host)];
+  if (settings.active_permissions) {
+    const active = recordOf(settings.active_permissions);
+    const sites = settings.withholding_permissions ? recordOf(settings.runtime_granted_permissions) : active;
+    return [...textsOf(active.api), ...hostsIn(sites)];
+  }
+  const scripted = listOf(manifest.content_scripts).flatMap((script) => textsOf(recordOf(script).matches));
+  return [...textsOf(manifest.permissions), ...textsOf(manifest.host_permissions), ...scripted];
+}
+
+function readProfile(place: string, profile: string, { systemRoot, offline }: Whereabouts, survey: Survey): void {
+  const recorded = ["Preferences", "Secure Preferences"].map((name) =>
+    survey.attempt(join(profile, name), () =>
+      recordOf(recordOf(parseManifest(readSmallTextIfThere(join(profile, name)) ?? "{}").extensions).settings),
+    ),
+  );
+  const ids = [...recorded.flatMap((all) => Object.keys(all ?? {})), ...survey.namesIn(join(profile, "Extensions"))];
+
+  function readExtension(id: string): App | null {
+    const settings: Fields = Object.assign({}, ...recorded.map((all) => recordOf(all?.[id])));
+    if (BUILT_IN_LOCATIONS.includes(settings.location)) return null;
+    const stated = textOf(settings.path) ?? "";
+    const unpacked = isAbsolute(stated);
+    const installed = join(profile, "Extensions", id);
+    const versions = survey.namesIn(installed).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const version = versions.find((name) => name === basename(stated)) ?? versions.at(-1);
+    const path = unpacked ? (offline ? systemRoot : "") + stated : version && join(installed, version);
+    if (!path || (unpacked && isGone(join(path, "manifest.json")))) return null;
+    const manifest = parseManifest(readSmallText(join(path, "manifest.json")));
+    if (manifest.theme && !manifest.background && !manifest.content_scripts) return null;
+    const label = appLabel({ packageName: id, place });
+    const fromStore = settings.from_webstore === true || STORE_UPDATES.test(textOf(manifest.update_url) ?? "");
+    const reasons = settings.disable_reasons;
+    return {
+      ...{ source: "chromium", packageName: id, place, path, version: textOf(manifest.version), certificates: [] },
+      ...extensionReach(grantsOf(manifest, settings)),
+      name: survey.attempt(join(path, "_locales"), () => nameOf(manifest, path)) ?? id,
+      enabled: settings.state !== 0 && !(Array.isArray(reasons) ? reasons.length : reasons),
+      sideloaded: unpacked ? !isInSystemFolder(stated) : !fromStore,
+      // An unpacked extension's folder may be the owner's own work, so only its manifest is moved.
+      disable: unpacked
+        ? settingAside(label, join(path, "manifest.json"), path)
+        : settingAside(label, installed, profile),
+    };
+  }
+
+  for (const id of new Set(ids))
+    if (EXTENSION_ID.test(id)) survey.add(join(profile, "Extensions", id), () => readExtension(id));
+}
+
+export function readChromiumExtensions(where: Whereabouts): Inventory {
+  const survey = new Survey("chromium");
+  for (const [browser, folder] of chromiumFolders(where)) {
+    // Opera keeps its one profile in the folder itself.
+    for (const name of ["", ...survey.namesIn(folder)]) {
+      const contents = survey.namesIn(join(folder, name));
+      if (contents.includes("Preferences") || contents.includes("Extensions"))
+        readProfile(name ? `${browser}, ${name}` : browser, join(folder, name), where, survey);
+    }
+  }
+  return survey;
+}
