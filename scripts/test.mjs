@@ -14,6 +14,7 @@ ensurePrograms({
   gcab: "gcab",
   genisoimage: "genisoimage",
   openssl: "openssl",
+  journalctl: "systemd",
   setfacl: "acl",
   setfattr: "attr",
   strace: "strace",

@@ -78,6 +78,18 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
   feeds.command("disable <id>").description("switch a source off").action(from(feedCommands, "disable"));
   feeds.command("remove <id>").description("remove a source that you added").action(from(feedCommands, "remove"));
 
+  const dryRuns = () => import("./commands/dry-runs.ts");
+  feeds
+    .command("check <file>")
+    .description("show how a list of addresses would be read, and load nothing")
+    .action(from(dryRuns, "checkFeed"));
+  cyd
+    .command("logins")
+    .description("work with the SSH server's log")
+    .command("check <file>")
+    .description("count the failed logins in a log, and block nobody")
+    .action(from(dryRuns, "checkLogins"));
+
   const journalCommands = () => import("./commands/journal.ts");
   cyd
     .command("journal")

@@ -61,7 +61,9 @@ export function blockOf(canonical: string): Block {
   return { family, value, prefix: slash < 0 ? WIDTH[family] : Number(canonical.slice(slash + 1)) };
 }
 
-export const sizeOf = (family: Family, prefix: number): bigint => 1n << BigInt(WIDTH[family] - prefix);
+const POWERS_OF_TWO = Array.from({ length: WIDTH[6] + 1 }, (_, bits) => 1n << BigInt(bits));
+
+export const sizeOf = (family: Family, prefix: number): bigint => POWERS_OF_TWO[WIDTH[family] - prefix] ?? 1n;
 
 export const masked = ({ family, value, prefix }: Block): Block => ({
   family,
@@ -72,7 +74,8 @@ export const masked = ({ family, value, prefix }: Block): Block => ({
 export const blockContains = (outer: Block, inner: Block): boolean =>
   outer.family === inner.family &&
   outer.prefix <= inner.prefix &&
-  (inner.value & -sizeOf(outer.family, outer.prefix)) === outer.value;
+  outer.value <= inner.value &&
+  inner.value - outer.value < sizeOf(outer.family, outer.prefix);
 
 /** A dual-stack socket shows an IPv4 peer as ::ffff:a.b.c.d, but its packets are IPv4. */
 export const unmapped = (block: Block): Block =>

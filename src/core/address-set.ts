@@ -1,6 +1,8 @@
 import { type Block, blockContains, blockOf, type Family } from "./address-bits.ts";
 import { type Cidr, cidrFromBlock, type IpAddress } from "./addresses.ts";
 
+type Keys = { 4: BigUint64Array; 6: bigint[] };
+
 // One number for each range, which sorts by first address and then widest first.
 const keyOf = ({ value, prefix }: Block): bigint => (value << 8n) | BigInt(prefix);
 const blockAt = (family: Family, key: bigint): Block => ({ family, value: key >> 8n, prefix: Number(key & 255n) });
@@ -18,30 +20,42 @@ function dropCovered(family: Family, keys: BigUint64Array | bigint[]): number {
   return kept;
 }
 
-/** Ranges without duplicates or overlaps, searched by halving. An IPv4 entry takes eight bytes. */
-export class AddressSet implements Iterable<Cidr> {
-  readonly #keys: { 4: BigUint64Array; 6: bigint[] };
+/** Gathers ranges a few at a time, so that a long list need never be in memory as text. */
+export class AddressCollector {
+  #v4 = new BigUint64Array(64);
+  #count = 0;
+  readonly #v6: bigint[] = [];
 
-  constructor(cidrs: Iterable<Cidr>) {
-    let v4 = new BigUint64Array(64);
-    let count = 0;
-    const v6: bigint[] = [];
+  add(cidrs: Iterable<Cidr>): this {
     for (const cidr of cidrs) {
       const block = blockOf(cidr);
       if (block.family === 6) {
-        v6.push(keyOf(block));
+        this.#v6.push(keyOf(block));
         continue;
       }
-      if (count === v4.length) {
-        const grown = new BigUint64Array(count * 2);
-        grown.set(v4);
-        v4 = grown;
+      if (this.#count === this.#v4.length) {
+        const grown = new BigUint64Array(this.#count * 2);
+        grown.set(this.#v4);
+        this.#v4 = grown;
       }
-      v4[count++] = keyOf(block);
+      this.#v4[this.#count++] = keyOf(block);
     }
-    v4 = v4.subarray(0, count).sort();
-    v6.sort((one, other) => (one < other ? -1 : Number(one > other)));
-    this.#keys = { 4: v4.slice(0, dropCovered(4, v4)), 6: v6.slice(0, dropCovered(6, v6)) };
+    return this;
+  }
+
+  sortedKeys(): Keys {
+    const v4 = this.#v4.slice(0, this.#count).sort();
+    const v6 = this.#v6.toSorted((one, other) => (one < other ? -1 : Number(one > other)));
+    return { 4: v4.slice(0, dropCovered(4, v4)), 6: v6.slice(0, dropCovered(6, v6)) };
+  }
+}
+
+/** Ranges without duplicates or overlaps, searched by halving. An IPv4 entry takes eight bytes. */
+export class AddressSet implements Iterable<Cidr> {
+  readonly #keys: Keys;
+
+  constructor(cidrs: Iterable<Cidr> | AddressCollector) {
+    this.#keys = (cidrs instanceof AddressCollector ? cidrs : new AddressCollector().add(cidrs)).sortedKeys();
   }
 
   get size(): number {

@@ -19,7 +19,7 @@ import {
 } from "./addresses.ts";
 import { specialRange } from "./special-addresses.ts";
 
-const check = (property) => fc.assert(property, { seed: 7, numRuns: 150 });
+const check = (property) => fc.assert(property, { numRuns: 150 });
 const sparseV6 = fc
   .array(fc.oneof(fc.constant(0), fc.integer({ min: 0, max: 0xfffe })), { minLength: 8, maxLength: 8 })
   .map((groups) => groups.map((group) => group.toString(16).toUpperCase().padStart(4, "0")).join(":"));

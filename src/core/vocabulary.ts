@@ -35,7 +35,7 @@ export type AppRisk = (typeof APP_RISKS)[number];
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 
-export const FEED_KINDS = ["rules", "hashes", "stalkerware"] as const;
+export const FEED_KINDS = ["rules", "hashes", "stalkerware", "addresses"] as const;
 export type FeedKindId = (typeof FEED_KINDS)[number];
 
 /** What can change. The event stream names these, and screens refresh by them. */

@@ -12,6 +12,7 @@ type NewFeed = Sent<"POST /api/feeds">["body"];
 export const FEED_KINDS: Record<NewFeed["kind"], string> = {
   rules: "YARA rules",
   hashes: "File hashes",
+  addresses: "IP addresses",
   stalkerware: "Stalkerware indicators",
 };
 

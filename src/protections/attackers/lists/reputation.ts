@@ -1,0 +1,73 @@
+import { AddressCollector, AddressSet } from "../../../core/address-set.ts";
+import { type Cidr, type IpAddress, readCidr } from "../../../core/addresses.ts";
+import { lineBatchesOf } from "../../../platform/text-lines.ts";
+import type { Feeds } from "../../feeds/feeds.ts";
+import { ADDRESS_FEEDS } from "./feed-kind.ts";
+
+export interface Listing {
+  feed: string;
+  entry: Cidr;
+}
+
+interface LoadedList {
+  name: string;
+  /** Named for its content, so an unchanged list is not read again. */
+  folder: string | undefined;
+  entries: AddressSet;
+}
+
+async function load(files: string[]): Promise<AddressSet> {
+  const collector = new AddressCollector();
+  for (const file of files) {
+    for await (const lines of lineBatchesOf(file))
+      collector.add(lines.map(readCidr).flatMap((cidr) => (cidr.ok ? cidr.value : [])));
+  }
+  return new AddressSet(collector);
+}
+
+/** The address feeds that are switched on, in memory. */
+export class Reputation {
+  #lists: LoadedList[] = [];
+  #loading: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly feeds: Feeds) {}
+
+  /** As of the last `refresh`. With none, an address that `lookup` does not find was not checked at all. */
+  get size(): number {
+    return this.#lists.reduce((total, { entries }) => total + entries.size, 0);
+  }
+
+  /** Changes whenever the content does. */
+  get version(): string {
+    return this.#lists.map(({ folder }) => folder).join();
+  }
+
+  lookup(target: IpAddress | Cidr): Listing[] {
+    return this.#lists.flatMap(({ name, entries }) => {
+      const entry = entries.find(target);
+      return entry ? { feed: name, entry } : [];
+    });
+  }
+
+  /** Entries of different lists may overlap. */
+  *entries(): Generator<Cidr> {
+    for (const { entries } of this.#lists) yield* entries;
+  }
+
+  /** Cheap when nothing has changed. */
+  refresh(): Promise<void> {
+    const loading = this.#loading.then(() => this.#reload());
+    this.#loading = loading.catch(() => {});
+    return loading;
+  }
+
+  async #reload(): Promise<void> {
+    const lists: LoadedList[] = [];
+    for (const { feed, files } of this.feeds.loaded(ADDRESS_FEEDS)) {
+      const folder = feed.installed?.folder;
+      const kept = this.#lists.find((list) => list.folder === folder);
+      lists.push({ name: feed.name, folder, entries: kept?.entries ?? (await load(files)) });
+    }
+    this.#lists = lists;
+  }
+}

@@ -1,0 +1,45 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { KB } from "../../../core/units.ts";
+import { runProgram } from "../../../platform/programs.ts";
+import { LineSplitter } from "../../../platform/text-lines.ts";
+import { SERVER_TAGS } from "./log-lines.ts";
+import type { LogSource } from "./log-source.ts";
+
+const optionsFor = (systemRoot: string) => [
+  ...(systemRoot ? [`--root=${systemRoot}`] : []),
+  ...["--system", "--quiet", "--output=json", "--output-fields=MESSAGE,SYSLOG_IDENTIFIER,_PID,_UID", "_UID=0"],
+];
+
+export const hasJournal = (systemRoot: string): boolean => existsSync(`${systemRoot}/run/systemd/journal/socket`);
+
+/** Null if this user is shown none of the system's entries, which `journalctl` does not treat as an error. */
+export async function journalSource(systemRoot: string): Promise<LogSource | null> {
+  const { stdout } = await runProgram("journalctl", [...optionsFor(systemRoot), "--lines=1"]);
+  const cursor = /"__CURSOR"\s*:\s*"([^"]+)"/.exec(stdout)?.[1];
+  if (!cursor) return null;
+  const matches = SERVER_TAGS.map((tag) => `SYSLOG_IDENTIFIER=${tag}`);
+  // The entry at the cursor is history. `--after-cursor` would skip the first match instead, in some versions.
+  const args = [...optionsFor(systemRoot), ...matches, "--follow", "--no-tail", `--cursor=${cursor}`];
+  return {
+    async follow(signal, { onState, onLines }) {
+      const child = spawn("journalctl", args, { signal, stdio: ["ignore", "pipe", "pipe"] });
+      let complaint = "";
+      child.on("error", ({ message }) => {
+        complaint = message;
+      });
+      child.stderr.on("data", (text) => {
+        complaint = `${complaint}${text}`.slice(-KB);
+      });
+      onState({ source: "the systemd journal" });
+      const splitter = new LineSplitter();
+      try {
+        for await (const text of child.stdout.setEncoding("utf8"))
+          await onLines(splitter.take(text).filter((line) => !line.includes(cursor)));
+      } finally {
+        child.kill();
+      }
+      if (!signal.aborted) throw new Error(`Not watching: journalctl ended. ${complaint}`.trim());
+    },
+  };
+}
