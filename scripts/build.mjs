@@ -25,6 +25,17 @@ async function buildPrograms() {
     define: { BUILD: JSON.stringify({ version: manifest.version, builtAt: new Date().toISOString(), stamp }) },
     logLevel: "warning",
   });
+  // One file with all that it needs, because `cyd helper install` copies it to where only root can write.
+  await build({
+    absWorkingDir: root,
+    entryPoints: ["src/helper/main.ts"],
+    outfile: join(out, "helper.mjs"),
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    logLevel: "warning",
+  });
   cpSync(join(root, "rules"), join(out, "rules"), { recursive: true });
   writeFileSync(join(out, "package.json"), '{ "type": "module" }\n');
 }

@@ -89,6 +89,49 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
     .command("check <file>")
     .description("count the failed logins in a log, and block nobody")
     .action(from(dryRuns, "checkLogins"));
+  const firewallCommands = () => import("./commands/firewall.ts");
+  cyd
+    .command("block <address>")
+    .description("drop all traffic to and from an address or range")
+    .option("--for <time>", "lift it after this time, such as 30m, 1h or 7d")
+    .option("--reason <text>", "what to remember it by")
+    .option("--force", "block it even if that could lock you out")
+    .action(from(firewallCommands, "block"));
+  cyd.command("unblock <address>").description("lift a block").action(from(firewallCommands, "unblock"));
+  cyd
+    .command("killswitch <on|off>")
+    .description("cut this computer off from every network, or connect it again")
+    .option("--emergency", "spare nothing but loopback, and turn the radios off")
+    .action(from(firewallCommands, "killswitch"));
+  const firewall = cyd.command("firewall").description("work with the firewall");
+  firewall
+    .command("allow <address>")
+    .description("never block this address or range automatically")
+    .option("--reason <text>", "what to remember it by")
+    .action(from(firewallCommands, "allow"));
+  firewall
+    .command("confirm")
+    .description("keep a change that would otherwise end after a minute")
+    .action(from(firewallCommands, "confirm"));
+  firewall
+    .command("resume")
+    .description("block automatically again after a reset")
+    .action(from(firewallCommands, "resume"));
+
+  const helperCommands = () => import("./commands/helper.ts");
+  const helper = cyd.command("helper").description("work with the privileged helper, which holds the firewall");
+  for (const [name, description] of [
+    ["run", "run it in the foreground"],
+    ["install", "copy it to a place of root's, and start it with the system"],
+  ] as const) {
+    helper
+      .command(name)
+      .description(description)
+      .option("--owner <uid>", "the user whom it serves; by default, who ran sudo", wholeNumber("--owner", 2 ** 31 - 1))
+      .action(from(helperCommands, name));
+  }
+  helper.command("uninstall").description("remove it and its rules").action(from(helperCommands, "uninstall"));
+  helper.command("reset").description("lift every rule, with no server needed").action(from(helperCommands, "reset"));
 
   const journalCommands = () => import("./commands/journal.ts");
   cyd

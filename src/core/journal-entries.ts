@@ -97,6 +97,10 @@ export class JournalEntries {
     );
   }
 
+  setExpiry(id: string, expiresAt: number | null): void {
+    this.queries.run("UPDATE journal SET expires_at = ? WHERE id = ?", expiresAt, id);
+  }
+
   markUndone(id: string): void {
     this.queries.run("UPDATE journal SET status = 'undone' WHERE id = ?", id);
   }

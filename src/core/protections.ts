@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Changes } from "./changes.ts";
 import { messageOf } from "./errors.ts";
@@ -48,6 +49,8 @@ export class ProtectionRegistry {
 
   async run(signal: AbortSignal): Promise<void> {
     this.#started = true;
+    // Every protection listens for the end, some of them several times.
+    setMaxListeners(0, signal);
     await Promise.all(this.protections.map((protection) => this.#keepRunning(protection, signal)));
   }
 

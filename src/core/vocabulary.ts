@@ -41,3 +41,23 @@ export type FeedKindId = (typeof FEED_KINDS)[number];
 /** What can change. The event stream names these, and screens refresh by them. */
 export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds"] as const;
 export type Topic = (typeof TOPICS)[number];
+
+export const THREAT_TYPES = ["proxy", "vpn", "mitm", "dns_hijack", "ssl_strip", "network_intercept", "other"] as const;
+export type ThreatType = (typeof THREAT_TYPES)[number];
+
+export const KILLSWITCH_MODES = ["deploy", "emergency"] as const;
+export type KillswitchMode = (typeof KILLSWITCH_MODES)[number];
+
+export const STEALTH_OPTIONS = [
+  "no_ping",
+  "no_inbound",
+  "no_announcements",
+  "no_discovery",
+  "private_addresses",
+  "scan_detection",
+] as const;
+export type StealthOption = (typeof STEALTH_OPTIONS)[number];
+
+/** The kinds of firewall rule that drop a packet. */
+export const DROP_CAUSES = ["killswitch", "scan", "block", "filter", "stealth", "feed"] as const;
+export type DropCause = (typeof DROP_CAUSES)[number];

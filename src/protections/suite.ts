@@ -5,6 +5,8 @@ import { MaliciousApps } from "./apps/malicious.ts";
 import { appWatch } from "./apps/protection.ts";
 import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
+import { createFirewall } from "./firewall/firewall.ts";
+import { createKillswitch } from "./firewall/killswitch.ts";
 import { openGround } from "./ground.ts";
 import { createMalware } from "./malware/malware.ts";
 import { malwareProtections } from "./malware/protections.ts";
@@ -18,6 +20,8 @@ export async function openSuite(environment: Environment) {
   const updater = new Updater(feeds, core.now);
 
   const malware = createMalware(ground);
+  const firewall = createFirewall(ground);
+  const killswitch = createKillswitch(core, firewall);
   const apps = new Apps(ground);
 
   const registry = new ProtectionRegistry(
@@ -25,6 +29,7 @@ export async function openSuite(environment: Environment) {
       // One line for each protection, in the order that the dashboard lists them.
       ...malwareProtections(ground, malware),
       appWatch(ground, apps),
+      firewall.protection,
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -35,6 +40,8 @@ export async function openSuite(environment: Environment) {
     updater,
     registry,
     malware,
+    firewall,
+    killswitch,
     apps,
     maliciousApps: new MaliciousApps(ground, apps, malware),
     async close() {

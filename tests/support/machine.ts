@@ -27,6 +27,7 @@ export function makeMachine(extraEnv = {}, command = [process.execPath, join(inj
     // No scheduled download or scan, and nothing of the real system in a quick scan.
     CYD_SCHEDULE: "off",
     CYD_SYSTEM_ROOT: join(root, "system"),
+    CYD_HELPER_SOCKET: join(root, "helper.sock"),
     ...extraEnv,
   };
   const [program, ...prefix] = command;

@@ -1,0 +1,79 @@
+import { parseCidr } from "../../core/addresses.ts";
+import { CydError } from "../../core/errors.ts";
+import type { Entry } from "../../core/journal-entries.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../core/units.ts";
+import { counted } from "../../core/words.ts";
+import { isPaused, resume as resumeBlocking } from "../../protections/firewall/pausing.ts";
+import { confirmTrials, openTrials } from "../../protections/firewall/trials.ts";
+import type { Suite } from "../../protections/suite.ts";
+import { EXIT, type Invocation, withSuite } from "../invocation.ts";
+import { printEntry } from "./journal.ts";
+
+const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+const LONGEST_MS = 3650 * DAY;
+
+function parseDuration(text: string): number {
+  const [, count, unit = ""] = /^(\d+(?:\.\d+)?) *([smhdw])$/i.exec(text.trim()) ?? [];
+  const duration = Math.round(Number(count) * (UNITS[unit.toLowerCase()] ?? Number.NaN));
+  if (duration >= SECOND && duration <= LONGEST_MS) return duration;
+  throw new CydError("bad_input", `--for takes a time from 1s to 3650d, such as 30m, 1h or 7d, not "${text}".`);
+}
+
+function print({ terminal }: Invocation, { core }: Suite, entry: Entry) {
+  const exit = printEntry(terminal, core.journal, entry);
+  if (openTrials(core).length > 0) terminal.note("To keep it: cyd firewall confirm");
+  return exit;
+}
+
+const performing = (invocation: Invocation, work: (suite: Suite) => Promise<Entry>) =>
+  withSuite(invocation, async (suite) => print(invocation, suite, await work(suite)));
+
+export function block(
+  invocation: Invocation,
+  address: string,
+  options: { for?: string; reason?: string; force?: boolean },
+) {
+  const durationMs = options.for === undefined ? null : parseDuration(options.for);
+  const request = { range: parseCidr(address), reason: options.reason?.trim() || "Blocked by hand", durationMs };
+  return performing(invocation, ({ firewall }) => firewall.block({ ...request, force: options.force }));
+}
+
+export const unblock = (invocation: Invocation, address: string) =>
+  performing(invocation, ({ firewall }) => firewall.unblock(parseCidr(address)));
+
+export function killswitch(invocation: Invocation, state: string, { emergency }: { emergency?: boolean }) {
+  const wanted = state.toLowerCase();
+  if (wanted !== "on" && wanted !== "off")
+    throw new CydError("bad_input", `The killswitch is "on" or "off", not "${state}".`);
+  return withSuite(invocation, async (suite) => {
+    const { killswitch } = suite;
+    const entry =
+      wanted === "on" ? await killswitch.engage(emergency ? "emergency" : "deploy") : await killswitch.reset();
+    if (entry) return print(invocation, suite, entry);
+    invocation.terminal.result({ isActive: false }, ["The killswitch is off already."]);
+    return EXIT.fine;
+  });
+}
+
+export const allow = (invocation: Invocation, address: string, { reason = "" }: { reason?: string }) =>
+  performing(invocation, ({ core }) =>
+    core.journal.perform({ kind: "allow-address", range: parseCidr(address), reason }),
+  );
+
+export const confirm = (invocation: Invocation) =>
+  withSuite(invocation, async ({ core }) => {
+    const confirmed = await confirmTrials(core);
+    invocation.terminal.result({ confirmed }, [`Kept ${counted(confirmed, "change")}.`]);
+    return EXIT.fine;
+  });
+
+export const resume = (invocation: Invocation) =>
+  withSuite(invocation, async ({ core, firewall }) => {
+    // The journal learns of a reset only when it next speaks to the helper.
+    await firewall.link.enforce();
+    const resumed = isPaused(core);
+    await resumeBlocking(core);
+    await firewall.link.enforce();
+    invocation.terminal.result({ resumed }, [resumed ? "Automatic blocking is on again." : "It was not paused."]);
+    return EXIT.fine;
+  });

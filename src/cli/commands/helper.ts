@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import { CydError } from "../../core/errors.ts";
+import { installHelper, uninstallHelper } from "../../helper/install.ts";
+import { resetHelper, runHelper } from "../../helper/serve.ts";
+import { helperSocket } from "../../helper/wire.ts";
+import { EXIT, type ExitCode, type Invocation, interruption } from "../invocation.ts";
+
+/** These commands run as root, so they make no state folder and open no database. */
+function optionsFor({ terminal }: Invocation, command: string, owner?: number) {
+  if (process.platform !== "linux") throw new CydError("unavailable", "The firewall helper works on Linux only.");
+  if (process.getuid?.() !== 0) throw new CydError("refused", `This needs root. Run \`sudo cyd helper ${command}\`.`);
+  return {
+    socket: helperSocket(process.env),
+    root: process.env.CYD_SYSTEM_ROOT ?? "",
+    owner: owner ?? (Number(process.env.SUDO_UID) || 0),
+    log: (text: string) => terminal.note(text),
+  };
+}
+
+export async function run(invocation: Invocation, { owner }: { owner?: number }): Promise<ExitCode> {
+  const options = optionsFor(invocation, "run", owner);
+  await runHelper(options, interruption(), () =>
+    invocation.terminal.result({ socket: options.socket, owner: options.owner }, [
+      `The helper serves user ${options.owner} at ${options.socket}. Its rules stay in force when it stops.`,
+    ]),
+  );
+  return EXIT.fine;
+}
+
+export async function install(invocation: Invocation, { owner }: { owner?: number }): Promise<ExitCode> {
+  const options = optionsFor(invocation, "install", owner);
+  const installed = await installHelper(options, join(import.meta.dirname, "helper.mjs"));
+  invocation.terminal.result({ ...installed, owner: options.owner }, [
+    `The helper for user ${options.owner} is in ${installed.program}, and starts with the system.`,
+    installed.running ? "It is running now." : "It was not started, because this is not the running system.",
+  ]);
+  return EXIT.fine;
+}
+
+export async function uninstall(invocation: Invocation): Promise<ExitCode> {
+  await uninstallHelper(optionsFor(invocation, "uninstall"));
+  invocation.terminal.result({ uninstalled: true }, ["The helper, its rules and its files are gone."]);
+  return EXIT.fine;
+}
+
+export async function reset(invocation: Invocation): Promise<ExitCode> {
+  await resetHelper(optionsFor(invocation, "reset"));
+  invocation.terminal.result({ reset: true }, [
+    "Every block, rule, stealth option and the killswitch are lifted.",
+    "Nothing is blocked automatically until you run `cyd firewall resume`.",
+  ]);
+  return EXIT.fine;
+}

@@ -1,0 +1,74 @@
+import { connect } from "node:net";
+import { CydError } from "../core/errors.ts";
+import { SECOND } from "../core/units.ts";
+import { causeOf, codeOf } from "../platform/system-errors.ts";
+import type { Answers, Request, RequestOf } from "./protocol.ts";
+import type { Report } from "./reports.ts";
+import { messagesFrom, type Reply, send } from "./wire.ts";
+
+const ANSWER_TIMEOUT_MS = 30 * SECOND;
+
+/** The helper gave no answer, as opposed to a refusal. */
+export class HelperUnreachable extends CydError {
+  constructor(
+    readonly reason: string,
+    readonly remedy: string,
+  ) {
+    super("unavailable", `${reason} ${remedy}`);
+  }
+}
+
+function unreachable(error: unknown): CydError {
+  if (error instanceof CydError) return error;
+  if (process.platform !== "linux")
+    return new HelperUnreachable("The firewall works on Linux only.", "Use this system's own firewall.");
+  const install = "Turn it on with `sudo cyd helper install`.";
+  if (codeOf(error) === "ENOENT" || codeOf(error) === "ECONNREFUSED")
+    return new HelperUnreachable("The firewall helper is not running.", install);
+  if (codeOf(error) === "EACCES") return new HelperUnreachable("The firewall helper serves another user.", install);
+  return new HelperUnreachable(`The firewall helper did not answer: ${causeOf(error)}.`, install);
+}
+
+function answerIn<Answer>(message: unknown): Answer {
+  const reply = message as Reply<Answer>;
+  if ("answer" in reply) return reply.answer;
+  throw new CydError(reply.code, reply.message);
+}
+
+/** Talks to the privileged helper, over one connection for each request. */
+export class HelperClient {
+  constructor(private readonly socketPath: string) {}
+
+  async ask<Type extends Request["type"]>(request: RequestOf<Type> & { type: Type }): Promise<Answers[Type]> {
+    const socket = connect(this.socketPath);
+    socket.setTimeout(ANSWER_TIMEOUT_MS, () => socket.destroy(new Error("it took too long")));
+    try {
+      send(socket, request);
+      for await (const message of messagesFrom(socket)) return answerIn(message);
+      throw new Error("it closed the connection");
+    } catch (error) {
+      throw unreachable(error);
+    } finally {
+      socket.destroy();
+    }
+  }
+
+  /** The helper's status, then its reports, until it stops or `signal` aborts. */
+  async *watch(journal: string, signal: AbortSignal): AsyncGenerator<Report> {
+    const socket = connect(this.socketPath);
+    const close = () => socket.destroy();
+    signal.addEventListener("abort", close);
+    try {
+      send(socket, { type: "watch", journal });
+      for await (const message of messagesFrom(socket)) {
+        const report = message as Report | Reply<Answers["watch"]>;
+        yield "status" in report || "sightings" in report ? report : { status: answerIn(report) };
+      }
+    } catch (error) {
+      if (!signal.aborted) throw unreachable(error);
+    } finally {
+      signal.removeEventListener("abort", close);
+      close();
+    }
+  }
+}

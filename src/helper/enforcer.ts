@@ -1,0 +1,112 @@
+import { CydError } from "../core/errors.ts";
+import type { Clock } from "../core/units.ts";
+import type { Listing } from "./kernel/listing.ts";
+import { canBeNamed, cgroupsOf, interfaceNames } from "./kernel/machine.ts";
+import type { Nft } from "./kernel/nft.ts";
+import { type Policy, withoutExpired } from "./policy.ts";
+import { batchBetween, listing, removal } from "./rules/batch.ts";
+import type { Facts, LoadedFeed } from "./rules/facts.ts";
+import { feedSet } from "./rules/feed.ts";
+import { rulesetOf } from "./rules/ruleset.ts";
+import { TABLES, type Table } from "./rules/table.ts";
+
+export interface Inspection {
+  outline: Listing;
+  /** The main table with its elements, if they were looked at. */
+  contents: Listing | null;
+  /** The tables that are not as they should be. */
+  damaged: string[];
+}
+
+/** Makes the kernel hold the rules of a policy, and tells whether it still does. One call at a time. */
+export class Enforcer {
+  /** What we believe the kernel holds. A table that is missing here is made anew. */
+  #applied: Table[] = [];
+  /** Tables of which something unknown may be in the kernel. */
+  readonly #suspect = new Set<string>();
+  #factsApplied = "";
+  /** Null again once the feed's table had to be made anew, which empties it. */
+  feed: LoadedFeed | null = null;
+
+  constructor(
+    private readonly nft: Nft,
+    readonly features: Facts["features"],
+    private readonly now: Clock,
+  ) {}
+
+  get tables(): readonly Table[] {
+    return this.#applied;
+  }
+
+  get foundDamage(): boolean {
+    return this.#suspect.size > 0;
+  }
+
+  #factsFor(policy: Policy | null): Facts {
+    const sealed = policy?.killswitch.some(({ mode }) => mode === "emergency");
+    const interfaces = sealed ? interfaceNames().filter(canBeNamed) : [];
+    return { interfaces, cgroups: cgroupsOf(policy), feed: this.feed, features: this.features };
+  }
+
+  /** Whether an interface or a control group that the rules depend on has come or gone. */
+  isOutdated(policy: Policy | null): boolean {
+    return JSON.stringify(this.#factsFor(policy)) !== this.#factsApplied;
+  }
+
+  /** Takes over what an earlier run left in the kernel, so that a restart of the helper opens no gap. */
+  async adopt(policy: Policy | null, feed: LoadedFeed | null): Promise<void> {
+    this.feed = feed;
+    this.#applied = rulesetOf(policy, this.#factsFor(policy));
+    const { outline } = await this.inspect("thorough");
+    for (const id of Object.values(TABLES)) if (outline.has(id)) this.#suspect.add(id);
+  }
+
+  /** One batch, then the proof. Throws unless everything was found in the kernel afterwards. */
+  async enforce(policy: Policy | null): Promise<Inspection> {
+    const live = policy && withoutExpired(policy, this.now());
+    const facts = this.#factsFor(live);
+    const wanted = rulesetOf(live, facts);
+    const unwanted = [...this.#suspect].filter((id) => !wanted.some((own) => own.id === id));
+    await this.nft.run([...unwanted.flatMap(removal), ...batchBetween(this.#applied, wanted, this.now())]);
+    this.#suspect.clear();
+    this.#applied = wanted;
+    this.#factsApplied = JSON.stringify(facts);
+    const inspection = await this.inspect("contents");
+    if (inspection.damaged.length === 0) return inspection;
+    throw new CydError("unavailable", `The kernel does not hold the rules of ${inspection.damaged.join(" and ")}.`);
+  }
+
+  /** Looks at the rules; with "contents" at the blocked addresses too; with "thorough" at the feed's as well. */
+  async inspect(depth: "rules" | "contents" | "thorough"): Promise<Inspection> {
+    const withContents = depth !== "rules" && this.#applied.some(({ id }) => id === TABLES.rules);
+    const [outline, contents] = await Promise.all([
+      this.nft.outline(),
+      withContents ? this.nft.list("table", TABLES.rules).catch(() => null) : null,
+    ]);
+    const feedIsFilled = depth !== "thorough" || (await this.#feedIsFilled());
+    const isIntact = (table: Table) =>
+      outline.hasRulesOf(table) &&
+      (table.id !== TABLES.rules || !withContents || contents?.hasElementsOf(table, this.now())) &&
+      (table.id !== TABLES.feed || feedIsFilled);
+    const damaged = this.#applied.filter((table) => !isIntact(table)).map(({ id }) => id);
+    for (const id of damaged) this.#suspect.add(id);
+    this.#applied = this.#applied.filter(({ id }) => !damaged.includes(id));
+    if (!this.#applied.some(({ id }) => id === TABLES.feed)) this.feed = null;
+    return { outline, contents, damaged };
+  }
+
+  async removeEverything(): Promise<void> {
+    await this.nft.run(Object.values(TABLES).flatMap(removal));
+    this.#applied = [];
+    this.feed = null;
+  }
+
+  /** Asks whether an element could be deleted, because `nft get element` would fetch the whole feed. */
+  async #feedIsFilled(): Promise<boolean> {
+    const { feed } = this;
+    if (!feed || feed.shapes.length === 0) return true;
+    return this.nft.wouldTake(
+      feed.shapes.flatMap((shape) => listing("delete", TABLES.feed, feedSet(feed.digest, shape).name, [shape.sample])),
+    );
+  }
+}

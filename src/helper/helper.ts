@@ -1,0 +1,117 @@
+import { contains, type IpAddress } from "../core/addresses.ts";
+import { CydError, messageOf } from "../core/errors.ts";
+import { Turns } from "../core/turns.ts";
+import { tidyAfter } from "./aftermath.ts";
+import { Enforcer } from "./enforcer.ts";
+import { FeedLoader } from "./feed-loader.ts";
+import { Keeper } from "./keeper.ts";
+import { featuresOf } from "./kernel/machine.ts";
+import { Nft } from "./kernel/nft.ts";
+import { Lookout } from "./lookout.ts";
+import type { Answers, Request, RequestOf } from "./protocol.ts";
+import type { Report } from "./reports.ts";
+import { Stored } from "./stored.ts";
+
+type Handlers = { [Type in Request["type"]]: (request: RequestOf<Type>) => Promise<Answers[Type]> | Answers[Type] };
+
+export type Helper = Awaited<ReturnType<typeof openHelper>>;
+
+/** The helper's composition root. `root` stands before its own folders and the radios' switches. */
+export async function openHelper(root: string, log: (text: string) => void) {
+  const stored = new Stored(root, log);
+  const nft = new Nft(stored.folder);
+  const enforcer = new Enforcer(nft, await featuresOf(nft), Date.now);
+  const keeper = new Keeper(enforcer, stored, root, Date.now);
+  const loader = new FeedLoader(nft, stored.folder);
+  const lookout = new Lookout(nft, Date.now);
+  const lookoutTurns = new Turns();
+  const watchers = new Set<(report: Report) => void>();
+  const inTurn = (work: () => Promise<unknown>) => keeper.turns.take(work).then(() => null);
+
+  function tell(report: Report): void {
+    for (const watcher of watchers) watcher(report);
+  }
+  keeper.on("changed", () => tell({ status: keeper.status() }));
+
+  function isHeld(address: IpAddress): boolean {
+    const { holdScanners, stealth, essential, allowed } = keeper.policy;
+    const holds = holdScanners || stealth.some(({ option }) => option === "scan_detection");
+    return holds && ![...essential, ...allowed].some((range) => contains(range, address));
+  }
+
+  async function patrol(depth: "rules" | "thorough"): Promise<void> {
+    if (!stored.state.policy) return;
+    // Reading a flood's traces takes no turn of the keeper's, so it never delays a block.
+    const sightings = await lookoutTurns.take(async () => {
+      const { outline } = await keeper.turns.take(() => keeper.check(depth));
+      return lookout.look(outline, isHeld);
+    });
+    if (sightings) tell({ sightings });
+  }
+
+  async function clearFeed(): Promise<void> {
+    await loader.abandon();
+    await keeper.useFeed(null);
+    loader.forget();
+  }
+
+  const handlers: Handlers = {
+    status: () => keeper.status(),
+    apply: ({ journal, revision, policy }) =>
+      keeper.turns.take(async () => {
+        keeper.requireServing(journal, watchers.size > 0);
+        if (revision !== keeper.status().revision) return null;
+        const before = keeper.policy;
+        const readBack = await keeper.apply(policy, journal);
+        void inTurn(() => tidyAfter(nft, before, policy));
+        return { revision: keeper.status().revision, readBack };
+      }),
+    read: () => keeper.turns.take(() => keeper.read()),
+    async "recent-drops"() {
+      await patrol("rules");
+      return lookout.recentDrops();
+    },
+    watch({ journal }) {
+      keeper.requireServing(journal, watchers.size > 0);
+      return keeper.status();
+    },
+    "feed-begin": ({ digest }) =>
+      inTurn(async () => {
+        if (enforcer.feed?.digest === digest) throw new CydError("refused", "That list is loaded already.");
+        await loader.begin(digest);
+      }),
+    "feed-part": ({ digest, ranges }) => inTurn(() => loader.add(digest, ranges)),
+    "feed-commit": ({ digest }) => inTurn(() => keeper.useFeed(loader.finish(digest))),
+    "feed-clear": () => inTurn(clearFeed),
+    reset: () =>
+      inTurn(async () => {
+        await keeper.reset();
+        await loader.abandon();
+        loader.forget();
+      }),
+  };
+
+  /** After a restart of the machine, or a flush. The rules are back by then, and the feed follows part by part. */
+  async function reloadFeed(): Promise<void> {
+    const { feed, policy } = stored.state;
+    if (!feed || !policy || enforcer.feed || loader.isLoading) return;
+    const { digest } = feed;
+    try {
+      await handlers["feed-begin"]({ type: "feed-begin", digest });
+      for await (const ranges of loader.storedParts())
+        await handlers["feed-part"]({ type: "feed-part", digest, ranges });
+      await handlers["feed-commit"]({ type: "feed-commit", digest });
+    } catch (error) {
+      log(`The address list could not be loaded again: ${messageOf(error)}`);
+      await inTurn(() => loader.abandon(digest));
+    }
+  }
+
+  return {
+    watchers,
+    patrol,
+    reloadFeed,
+    start: () => inTurn(() => keeper.start()),
+    answer: async (request: Request) => (handlers[request.type] as (request: Request) => unknown)(request),
+  };
+}

@@ -1,0 +1,103 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CydError } from "../core/errors.ts";
+import { SECOND } from "../core/units.ts";
+import { runSystemProgram } from "./kernel/nft.ts";
+import { type HelperOptions, isServing, resetHelper } from "./serve.ts";
+import { helperStateFolder } from "./stored.ts";
+
+const UNIT = "cyd-helper.service";
+const PROGRAM_FOLDER = "/usr/local/lib/cyd-helper";
+const UNIT_FILE = `/etc/systemd/system/${UNIT}`;
+const ENABLING_LINK = `/etc/systemd/system/multi-user.target.wants/${UNIT}`;
+const START = { tries: 50, pauseMs: SECOND / 5 };
+
+const unitFor = (owner: number) => `[Unit]
+Description=Cybernetic Defense firewall helper
+# After the system's own firewall, which flushes every table when it starts.
+After=nftables.service
+Wants=network-pre.target
+Before=network-pre.target
+
+[Service]
+ExecStart=${PROGRAM_FOLDER}/node ${PROGRAM_FOLDER}/helper.mjs ${owner}
+Restart=always
+RestartSec=1
+RuntimeDirectory=cyd-helper
+StateDirectory=cyd-helper
+StateDirectoryMode=0700
+CapabilityBoundingSet=CAP_NET_ADMIN CAP_CHOWN
+RestrictAddressFamilies=AF_UNIX AF_NETLINK
+NoNewPrivileges=yes
+ProtectSystem=strict
+ProtectHome=yes
+PrivateTmp=yes
+
+[Install]
+WantedBy=multi-user.target
+`;
+
+/** Under another root, as when an image is prepared, files are placed and nothing is started. */
+const managesServices = (root: string) => root === "" && existsSync("/run/systemd/system");
+const systemctl = (...args: string[]) => runSystemProgram("systemctl", args);
+
+/** Written anew, so that root owns it, and renamed, because a running program cannot be written over. */
+function place(path: string, content: string | Buffer, mode: number): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
+  rmSync(`${path}.partial`, { force: true });
+  writeFileSync(`${path}.partial`, content, { mode, flush: true });
+  chmodSync(`${path}.partial`, mode);
+  renameSync(`${path}.partial`, path);
+}
+
+/** `bundle` is the built helper. Answers what was placed, and whether the helper now runs. */
+export async function installHelper({ root, owner, socket }: HelperOptions, bundle: string) {
+  if (root === "" && !managesServices(root))
+    throw new CydError(
+      "unavailable",
+      "This system does not run systemd. Have its own service manager start `cyd helper run --owner UID` as root.",
+    );
+  await runSystemProgram("nft", ["--version"]).catch(() => {
+    throw new CydError(
+      "unavailable",
+      "The program nft is missing. Install your distribution's nftables package first.",
+    );
+  });
+  place(join(root + PROGRAM_FOLDER, "node"), readFileSync(process.execPath), 0o755);
+  place(join(root + PROGRAM_FOLDER, "helper.mjs"), readFileSync(bundle), 0o644);
+  place(root + UNIT_FILE, unitFor(owner), 0o644);
+  mkdirSync(dirname(root + ENABLING_LINK), { recursive: true, mode: 0o755 });
+  rmSync(root + ENABLING_LINK, { force: true });
+  symlinkSync(UNIT_FILE, root + ENABLING_LINK);
+  const placed = { program: root + PROGRAM_FOLDER, unit: root + UNIT_FILE };
+  if (!managesServices(root)) return { ...placed, running: false };
+  await systemctl("daemon-reload");
+  await systemctl("restart", UNIT);
+  for (let tries = 0; tries < START.tries; tries++) {
+    if (await isServing(socket)) return { ...placed, running: true };
+    await sleep(START.pauseMs);
+  }
+  throw new CydError("unavailable", `The helper was installed but did not start. \`journalctl -u ${UNIT}\` says why.`);
+}
+
+/** Lifts every rule, puts the kernel's settings back, and removes every file. */
+export async function uninstallHelper(options: Omit<HelperOptions, "owner">): Promise<void> {
+  const { root, socket } = options;
+  if (managesServices(root) && existsSync(UNIT_FILE)) await systemctl("stop", UNIT);
+  if (await isServing(socket))
+    throw new CydError("refused", "A helper that was started by hand is still running. Stop it first.");
+  await resetHelper(options);
+  for (const path of [ENABLING_LINK, UNIT_FILE, PROGRAM_FOLDER, "/run/cyd-helper", helperStateFolder("")])
+    rmSync(root + path, { recursive: true, force: true });
+  if (managesServices(root)) await systemctl("daemon-reload");
+}

@@ -1,0 +1,75 @@
+import type { Cidr, IpAddress } from "../core/addresses.ts";
+import type { DropCause, KillswitchMode, StealthOption } from "../core/vocabulary.ts";
+
+/** Raised with every change that an installed helper of the version before would misread. */
+export const PROTOCOL_VERSION = 1;
+
+export interface HelperStatus {
+  protocol: number;
+  /** Changes with every policy, so that one computed from older facts can be turned away. */
+  revision: string;
+  /** Why the rules are not in the kernel, or null if they were found there at the last look. */
+  fault: string | null;
+  feed: { digest: string; entries: number } | null;
+  /** When `cyd helper reset` last ran. */
+  resetAt: number | null;
+  /** When the rules were last put back after another program had removed them. */
+  restoredAt: number | null;
+  /** Whether the kernel can tell a closed port from an open one. */
+  seesScans: boolean;
+}
+
+/** What was found in the kernel. The helper answers with it only once every rule and address has been found there. */
+export interface ReadBack {
+  rules: number;
+  blocks: { range: Cidr; packets: number }[];
+  /** A filter on a control group that does not exist at present is missing here. */
+  filters: { id: string; packets: number }[];
+  stealth: StealthOption[];
+  killswitch: KillswitchMode | null;
+  /** `sealed`: it passes no frame of any kind. */
+  interfaces: { name: string; sealed: boolean }[];
+  radios: { name: string; off: boolean }[];
+  dropped: Record<DropCause, number>;
+}
+
+export interface Probe {
+  address: IpAddress;
+  protocol: string;
+  port: number;
+}
+
+export interface Scan {
+  /** As the packets claim it. It can be forged. */
+  address: IpAddress;
+  ports: number[];
+  pace: "fast" | "slow";
+  /** The kernel is turning its new connections away. */
+  held: boolean;
+}
+
+export interface Drop {
+  cause: DropCause;
+  direction: "in" | "out";
+  /** The other end. */
+  address: IpAddress;
+  protocol: string;
+  /** The packet's destination port. */
+  port: number | null;
+  packets: number;
+  bytes: number;
+}
+
+export interface Sightings {
+  scans: Scan[];
+  /** Knocks on closed ports. */
+  probes: Probe[];
+  drops: Drop[];
+  /** Packets that were counted but are not listed, as in a flood. */
+  unattributed: number;
+}
+
+export type RecentDrop = Drop & { lastAt: number };
+
+/** What a watcher is sent. */
+export type Report = { status: HelperStatus } | { sightings: Sightings };

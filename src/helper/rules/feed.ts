@@ -1,0 +1,39 @@
+import type { Policy } from "../policy.ts";
+import { intoTarpit } from "./diverts.ts";
+import type { LoadedFeed } from "./facts.ts";
+import { addressType, exemptSets, inSet, type Shape, type Side, setName } from "./ranges.ts";
+import { dropAs, sinks } from "./sinks.ts";
+import { type AddressList, chain, hooked, TABLES, type Table, table } from "./table.ts";
+
+/** After the owner's own rules. */
+const PRIORITY = -5;
+
+/** Named for its content, so that the next feed can be filled while this one stays in force. */
+export const feedSet = (digest: string, shape: Shape): AddressList => ({
+  name: setName(`f${digest}`, shape),
+  declaration: addressType(shape),
+  elements: null,
+});
+
+/** A table of its own, because `nft` takes seconds to list one that holds half a million addresses. */
+export function feedTable(policy: Policy, feed: LoadedFeed | null): Table {
+  if (!feed) return table(TABLES.feed);
+  const exempt = exemptSets("exempt", [...policy.essential, ...policy.allowed]);
+  const judging = (side: Side) => {
+    const drop = dropAs("feed", side === "saddr" ? "in" : "out");
+    const drops = feed.shapes.map((shape) => `${inSet(side, `f${feed.digest}`, shape)} ${drop}`);
+    return chain(`listed_${side}`, [...exempt.returns(side), ...drops]);
+  };
+  // A look-up for each prefix length would slow every packet, so only a connection's first is judged.
+  const open = "ct state established,related accept";
+  return table(TABLES.feed, ...sinks("feed"), {
+    sets: [...exempt.sets, ...feed.shapes.map((shape) => feedSet(feed.digest, shape))],
+    chains: [
+      judging("saddr"),
+      judging("daddr"),
+      hooked("input", PRIORITY, [open, "iif lo accept", ...intoTarpit(policy), "jump listed_saddr"]),
+      hooked("output", PRIORITY, [open, "oif lo accept", "jump listed_daddr"]),
+      hooked("forward", PRIORITY, [open, "jump listed_saddr", "jump listed_daddr"]),
+    ],
+  });
+}

@@ -1,0 +1,36 @@
+import type { DropCause } from "../../core/vocabulary.ts";
+import { chain, FAMILIES, type Parts } from "./table.ts";
+
+/** Bounds the kernel's memory in a flood. Packets beyond it are still dropped and counted. */
+const DROPS_REMEMBERED = 256;
+
+type Direction = "in" | "out";
+
+/** A counter and a set of this name record the drops. */
+export const DROP_RECORD = /^dropped_([a-z]+)_(in|out)_v[46]$/;
+
+export const dropAs = (cause: DropCause, direction: Direction): string => `goto drop_${cause}_${direction}`;
+
+/** The chains that `dropAs` leads to. They note who was dropped, so that the owner can be told which rule it was. */
+export function sinks(cause: DropCause, directions: Direction[] = ["in", "out"]): Parts[] {
+  return directions.map((direction) => {
+    const records = FAMILIES.map((family) => ({ ...family, name: `dropped_${cause}_${direction}_v${family.family}` }));
+    const noting = records.flatMap(({ name, header, protocol }) => {
+      const key = `${header} ${direction === "in" ? "saddr" : "daddr"} . meta l4proto . th dport`;
+      return [
+        `meta nfproto ${protocol} counter name ${name}`,
+        `meta l4proto { tcp, udp } update @${name} { ${key} counter }`,
+        `meta l4proto != { tcp, udp } update @${name} { ${key} & 0 counter }`,
+      ];
+    });
+    return {
+      counters: records.map(({ name }) => name),
+      sets: records.map(({ name, type }) => ({
+        name,
+        declaration: `type ${type} . inet_proto . inet_service; flags dynamic,timeout; timeout 1m; size ${DROPS_REMEMBERED};`,
+        elements: null,
+      })),
+      chains: [chain(`drop_${cause}_${direction}`, [...noting, "drop"])],
+    };
+  });
+}

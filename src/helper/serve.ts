@@ -1,0 +1,104 @@
+import { once, setMaxListeners } from "node:events";
+import { chownSync, mkdirSync, rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { dirname } from "node:path";
+import { CydError, messageOf } from "../core/errors.ts";
+import { pause } from "../core/protections.ts";
+import { MB, SECOND } from "../core/units.ts";
+import { causeOf } from "../platform/system-errors.ts";
+import { HelperClient } from "./client.ts";
+import { type Helper, openHelper } from "./helper.ts";
+import { parseRequest } from "./protocol.ts";
+import type { Report } from "./reports.ts";
+import { messagesFrom, send } from "./wire.ts";
+
+/** Every second look is a thorough one, so any damage is found within four seconds. */
+const PATROL_MS = 2 * SECOND;
+const MAX_CONNECTIONS = 64;
+/** A watcher that has stopped reading is dropped, and not buffered for. */
+const MAX_UNSENT = MB;
+/** The kernel would cut a longer path short without a word. */
+const MAX_SOCKET_PATH = 107;
+
+export interface HelperOptions {
+  socket: string;
+  /** The one user, besides root, who may open the socket. */
+  owner: number;
+  root: string;
+  log(text: string): void;
+}
+
+async function converse(helper: Helper, socket: Socket): Promise<void> {
+  const watcher = (report: Report) => (socket.writableLength > MAX_UNSENT ? socket.destroy() : send(socket, report));
+  try {
+    for await (const message of messagesFrom(socket)) {
+      const request = parseRequest(message);
+      send(socket, { answer: await helper.answer(request) });
+      if (request.type === "watch") helper.watchers.add(watcher);
+    }
+  } catch (error) {
+    const code = error instanceof CydError ? error.code : "unavailable";
+    send(socket, {
+      code,
+      message: error instanceof CydError ? error.message : `The helper failed: ${causeOf(error)}.`,
+    });
+  } finally {
+    helper.watchers.delete(watcher);
+    socket.destroySoon();
+  }
+}
+
+export const isServing = (socket: string): Promise<boolean> =>
+  new HelperClient(socket).ask({ type: "status" }).then(
+    () => true,
+    () => false,
+  );
+
+async function listen(helper: Helper, { socket: path, owner }: HelperOptions, signal: AbortSignal): Promise<void> {
+  const server = createServer((socket) => {
+    const close = () => socket.destroy();
+    signal.addEventListener("abort", close);
+    socket.on("error", close).on("close", () => signal.removeEventListener("abort", close));
+    void converse(helper, socket);
+  });
+  server.maxConnections = MAX_CONNECTIONS;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
+  rmSync(path, { force: true });
+  // The socket is born closed to others, so there is no moment at which they could connect.
+  const umask = process.umask(0o177);
+  server.listen({ path, signal });
+  process.umask(umask);
+  await once(server, "listening");
+  chownSync(path, owner, -1);
+}
+
+/** Serves until `signal` aborts. The rules stay in the kernel afterwards. */
+export async function runHelper(options: HelperOptions, signal: AbortSignal, onReady: () => void): Promise<void> {
+  const { socket, root, log } = options;
+  if (Buffer.byteLength(socket) > MAX_SOCKET_PATH)
+    throw new CydError("bad_input", `The socket's path is longer than ${MAX_SOCKET_PATH} bytes: ${socket}`);
+  if (await isServing(socket)) throw new CydError("refused", `A helper is running already, at ${socket}.`);
+  setMaxListeners(0, signal);
+  const helper = await openHelper(root, log);
+  await helper.start();
+  await listen(helper, options, signal);
+  onReady();
+  let lastFailure = "";
+  let round = 0;
+  do {
+    try {
+      await helper.patrol(round++ % 2 === 0 ? "rules" : "thorough");
+      lastFailure = "";
+      void helper.reloadFeed();
+    } catch (error) {
+      if (messageOf(error) !== lastFailure) log(messageOf(error));
+      lastFailure = messageOf(error);
+    }
+  } while (await pause(PATROL_MS, signal));
+}
+
+/** Lifts everything, through the running helper or, with none, directly. */
+export async function resetHelper({ socket, root, log }: Omit<HelperOptions, "owner">): Promise<void> {
+  if (await isServing(socket)) await new HelperClient(socket).ask({ type: "reset" });
+  else await (await openHelper(root, log)).answer({ type: "reset" });
+}

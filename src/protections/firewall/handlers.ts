@@ -1,0 +1,89 @@
+import { type ActionContext, OWNER } from "../../core/actions.ts";
+import { contains, shortText } from "../../core/addresses.ts";
+import type { Core } from "../../core/core.ts";
+import { CydError } from "../../core/errors.ts";
+import { MAX_BLOCKS } from "../../helper/policy.ts";
+import type { BlockIndex } from "./block-index.ts";
+import type { HelperLink } from "./link.ts";
+import type { Change, LockOutGuard } from "./lock-out.ts";
+import { isPaused } from "./pausing.ts";
+import { RULE_KINDS, type Rule, type RuleKind } from "./restrictions.ts";
+import { announceTrial, TRIAL_MS } from "./trials.ts";
+import { LIFTING_TITLES, liftingReceipt, receiptOf, summaryOf } from "./wording.ts";
+
+/** Rules leave room for the owner's own blocks, and a flood from forged sources room for real attackers. */
+export const MAX_AUTOMATIC = { blocks: MAX_BLOCKS / 2, forgeable: 500 };
+
+export interface Parts {
+  core: Core;
+  link: HelperLink;
+  guard: LockOutGuard;
+  index: BlockIndex;
+}
+
+/** Throws the reason why the change may not be made. */
+export function requirePermitted({ core, guard, index }: Parts, change: Change, origin: string): void {
+  guard.requireSafe(change, origin);
+  if (origin === OWNER) return;
+  if (isPaused(core)) throw new CydError("refused", "Automatic blocking is paused, because the helper was reset.");
+  if (change.kind !== "block-address") return;
+  const automatic = index.all().filter((entry) => entry.origin !== OWNER);
+  const forgeable = automatic.filter(({ action }) => action.forgeable);
+  if (automatic.length >= MAX_AUTOMATIC.blocks || (change.forgeable && forgeable.length >= MAX_AUTOMATIC.forgeable))
+    throw new CydError("refused", "The limit on automatic blocks is reached. More are made as these expire.");
+}
+
+/** Two rules that do the same to the same traffic, whatever they are called. */
+function effectOf(rule: Rule): string {
+  if (rule.kind === "block-address") return JSON.stringify([rule.except, rule.scope, rule.force]);
+  return JSON.stringify({ ...rule, reason: null, durationMs: null });
+}
+
+export function registerHandlers(parts: Parts): void {
+  const { core, link, guard } = parts;
+  const { journal } = core;
+
+  async function apply(change: Change, context: ActionContext): Promise<string> {
+    requirePermitted(parts, change, context.origin);
+    const duration = "durationMs" in change ? change.durationMs : null;
+    const until = context.expiresAt ?? (duration === null ? null : core.now() + duration);
+    const cuts = (until ?? Infinity) > core.now() + TRIAL_MS ? guard.wouldCut(change) : null;
+    context.expiresAt = cuts ? core.now() + TRIAL_MS : until;
+    if (context.expiresAt !== null) journal.entries.setExpiry(context.id, context.expiresAt);
+    const receipt = receiptOf(change, context.id, await link.enforce());
+    if (context.findingId && change.kind !== "allow-address") core.findings.setStatus(context.findingId, "resolved");
+    if (!cuts) return receipt;
+    await announceTrial(core, { entryId: context.id, title: summaryOf(change).title, cuts, until }, context);
+    return `${receipt} It cuts ${cuts}, so it ends after a minute unless it is confirmed.`;
+  }
+
+  for (const kind of RULE_KINDS) {
+    journal.register<RuleKind>(kind, {
+      describe: summaryOf,
+      // An automatic block yields to the allow list, so it cannot stand in for the owner's.
+      isSatisfiedBy: (rule, earlier, id) =>
+        effectOf(rule) === effectOf(earlier) && journal.entries.get(id)?.origin === OWNER,
+      apply,
+      inverse: (rule, id) => ({ kind: "lift-rule", ids: [id], rule }),
+    });
+  }
+
+  journal.register<"set-stealth">("set-stealth", {
+    describe: summaryOf,
+    apply,
+    inverse: (action) => ({ ...action, on: !action.on }),
+  });
+
+  journal.register("lift-rule", {
+    describe: ({ rule }) => ({ title: LIFTING_TITLES[rule.kind], subject: summaryOf(rule).subject }),
+    async apply({ rule }) {
+      const found = await link.enforce();
+      const wider = rule.kind === "block-address" && found.blocks.find(({ range }) => contains(range, rule.range));
+      return liftingReceipt(rule, found, wider ? shortText(wider.range) : null);
+    },
+    inverse: ({ rule }) => rule,
+  });
+  journal.onCompleted(({ action }) => {
+    if (action.kind === "lift-rule") for (const id of action.ids) journal.entries.markUndone(id);
+  });
+}

@@ -1,0 +1,22 @@
+import type { Core } from "../../core/core.ts";
+import type { Entry } from "../../core/journal-entries.ts";
+import type { KillswitchMode } from "../../core/vocabulary.ts";
+import type { Firewall } from "./firewall.ts";
+
+export type Killswitch = ReturnType<typeof createKillswitch>;
+
+/** Cuts this computer off, and no other. */
+export function createKillswitch({ journal }: Core, firewall: Firewall) {
+  return {
+    engage: (mode: KillswitchMode): Promise<Entry> => journal.perform({ kind: "engage-killswitch", mode }),
+
+    /** Null if it was off. */
+    async reset(): Promise<Entry | null> {
+      const engaged = firewall.inForce("engage-killswitch").reverse();
+      if (engaged.length > 0) return firewall.lift(engaged, "The killswitch is off.");
+      // The kernel could hold one that this journal knows nothing of, as after a restore from a backup.
+      await firewall.link.enforce();
+      return null;
+    },
+  };
+}
