@@ -20,6 +20,8 @@ ensurePrograms({
   ping: "iputils-ping",
   setfacl: "acl",
   setfattr: "attr",
+  ssh: "openssh-client",
+  sshd: "openssh-server",
   strace: "strace",
   xz: "xz-utils",
   zip: "zip",

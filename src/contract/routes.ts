@@ -2,9 +2,11 @@ import type { z } from "zod";
 import { alertRoutes } from "./alerts.ts";
 import { antivirusRoutes } from "./antivirus.ts";
 import { appRoutes } from "./apps.ts";
+import { contactRoutes } from "./contacts.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
 import { journalRoutes } from "./journal.ts";
+import { reflectionRoutes } from "./reflections.ts";
 import { scanRoutes } from "./scans.ts";
 import { settingsRoutes } from "./settings.ts";
 import { statusRoutes } from "./status.ts";
@@ -20,6 +22,8 @@ export const routes = {
   ...appRoutes,
   ...antivirusRoutes,
   ...feedRoutes,
+  ...contactRoutes,
+  ...reflectionRoutes,
 };
 
 type Routes = typeof routes;

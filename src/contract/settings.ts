@@ -11,6 +11,8 @@ const Settings = z.object({
   autoQuarantine: z.boolean().describe("Move confident matches to the vault."),
   autoDisableRiskyApps: z.boolean(),
   autoBlockSuspiciousConnections: z.boolean(),
+  blockListedAddresses: z.boolean().describe("Load the address lists into the firewall, to refuse them in advance."),
+  ipScanner: z.boolean().describe("Check live connections and failed logins against the address lists."),
   autoDeleteMaliciousFiles: z.boolean().describe("Delete confident matches for good after 30 days in the vault."),
   notifyOnAction: z.boolean(),
   notificationsEnabled: z.boolean(),

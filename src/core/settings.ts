@@ -13,6 +13,8 @@ export const DEFAULT_SETTINGS = {
   autoQuarantine: true,
   autoDisableRiskyApps: false,
   autoBlockSuspiciousConnections: true,
+  blockListedAddresses: true,
+  ipScanner: true,
   autoDeleteMaliciousFiles: false,
   notifyOnAction: true,
   notificationsEnabled: true,

@@ -38,6 +38,19 @@ export type LearningMode = (typeof LEARNING_MODES)[number];
 export const FEED_KINDS = ["rules", "hashes", "stalkerware", "addresses"] as const;
 export type FeedKindId = (typeof FEED_KINDS)[number];
 
+/** What the owner may accuse an attacker of. */
+export const ATTACK_TYPES = [
+  "malware_injection",
+  "network_intrusion",
+  "data_exfiltration",
+  "ddos_attack",
+  "rootkit_installation",
+  "credential_theft",
+  "bluetooth_hijacking",
+  "wifi_pineapple",
+] as const;
+export type AttackType = (typeof ATTACK_TYPES)[number];
+
 /** What can change. The event stream names these, and screens refresh by them. */
 export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds"] as const;
 export type Topic = (typeof TOPICS)[number];

@@ -3,6 +3,7 @@ import type { Environment } from "../platform/environment.ts";
 import { Apps } from "./apps/apps.ts";
 import { MaliciousApps } from "./apps/malicious.ts";
 import { appWatch } from "./apps/protection.ts";
+import { createAttackers } from "./attackers/attackers.ts";
 import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
 import { createFirewall } from "./firewall/firewall.ts";
@@ -22,6 +23,7 @@ export async function openSuite(environment: Environment) {
   const malware = createMalware(ground);
   const firewall = createFirewall(ground);
   const killswitch = createKillswitch(core, firewall);
+  const attackers = createAttackers(ground, firewall);
   const apps = new Apps(ground);
 
   const registry = new ProtectionRegistry(
@@ -30,6 +32,7 @@ export async function openSuite(environment: Environment) {
       ...malwareProtections(ground, malware),
       appWatch(ground, apps),
       firewall.protection,
+      ...attackers.protections,
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -42,6 +45,7 @@ export async function openSuite(environment: Environment) {
     malware,
     firewall,
     killswitch,
+    attackers,
     apps,
     maliciousApps: new MaliciousApps(ground, apps, malware),
     async close() {

@@ -4,9 +4,11 @@ import type { Handlers } from "../handlers.ts";
 import { alertHandlers } from "./alerts.ts";
 import { antivirusHandlers } from "./antivirus.ts";
 import { appHandlers } from "./apps.ts";
+import { contactHandlers } from "./contacts.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
 import { journalHandlers } from "./journal.ts";
+import { reflectionHandlers } from "./reflections.ts";
 import { scanHandlers } from "./scans.ts";
 import { settingsHandlers } from "./settings.ts";
 import { statusHandlers } from "./status.ts";
@@ -21,4 +23,6 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...appHandlers(suite),
   ...antivirusHandlers(suite),
   ...feedHandlers(suite),
+  ...contactHandlers(suite),
+  ...reflectionHandlers(suite),
 });

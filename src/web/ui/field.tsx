@@ -64,6 +64,24 @@ export function TextField({ label, hint, error, beside, onChange, ...input }: Te
   return <Field {...{ label, hint, error, beside, control }} />;
 }
 
+interface TextAreaProps extends Labelling, Omit<ComponentProps<"textarea">, "onChange"> {
+  onChange: (value: string) => void;
+}
+
+export function TextAreaField({ label, hint, error, beside, onChange, ...area }: TextAreaProps) {
+  const control = (shared: object) => (
+    <textarea
+      rows={4}
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+      {...shared}
+      {...area}
+      className={`${CONTROL} py-2`}
+    />
+  );
+  return <Field {...{ label, hint, error, beside, control }} />;
+}
+
 interface SelectProps<Value extends string> extends Labelling {
   value: Value;
   /** Each value with its label. */

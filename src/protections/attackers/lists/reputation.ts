@@ -1,5 +1,6 @@
 import { AddressCollector, AddressSet } from "../../../core/address-set.ts";
 import { type Cidr, type IpAddress, readCidr } from "../../../core/addresses.ts";
+import { Turns } from "../../../core/turns.ts";
 import { lineBatchesOf } from "../../../platform/text-lines.ts";
 import type { Feeds } from "../../feeds/feeds.ts";
 import { ADDRESS_FEEDS } from "./feed-kind.ts";
@@ -28,7 +29,7 @@ async function load(files: string[]): Promise<AddressSet> {
 /** The address feeds that are switched on, in memory. */
 export class Reputation {
   #lists: LoadedList[] = [];
-  #loading: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(private readonly feeds: Feeds) {}
 
@@ -37,9 +38,20 @@ export class Reputation {
     return this.#lists.reduce((total, { entries }) => total + entries.size, 0);
   }
 
-  /** Changes whenever the content does. */
+  /** Names the stored content, which need not be in memory yet. Empty if there is none. */
   get version(): string {
-    return this.#lists.map(({ folder }) => folder).join();
+    return this.feeds
+      .loaded(ADDRESS_FEEDS)
+      .map(({ feed }) => feed.installed?.folder)
+      .join();
+  }
+
+  get storedEntries(): number {
+    return this.feeds.loaded(ADDRESS_FEEDS).reduce((total, { feed }) => total + (feed.installed?.entries ?? 0), 0);
+  }
+
+  get hasLists(): boolean {
+    return this.version !== "";
   }
 
   lookup(target: IpAddress | Cidr): Listing[] {
@@ -50,15 +62,14 @@ export class Reputation {
   }
 
   /** Entries of different lists may overlap. */
-  *entries(): Generator<Cidr> {
+  async *entries(): AsyncGenerator<Cidr> {
+    await this.refresh();
     for (const { entries } of this.#lists) yield* entries;
   }
 
   /** Cheap when nothing has changed. */
   refresh(): Promise<void> {
-    const loading = this.#loading.then(() => this.#reload());
-    this.#loading = loading.catch(() => {});
-    return loading;
+    return this.#turns.take(() => this.#reload());
   }
 
   async #reload(): Promise<void> {

@@ -39,7 +39,7 @@ export async function journalSource(systemRoot: string): Promise<LogSource | nul
       } finally {
         child.kill();
       }
-      if (!signal.aborted) throw new Error(`Not watching: journalctl ended. ${complaint}`.trim());
+      if (!signal.aborted) throw new Error(`journalctl ended. ${complaint}`.trim());
     },
   };
 }

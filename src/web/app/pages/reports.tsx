@@ -10,15 +10,20 @@ import { Page } from "../../ui/page.tsx";
 import { type Tab, UrlTabs } from "../../ui/tabs.tsx";
 import { plannedTab } from "./planned-tab.tsx";
 
+const IpTrackTab = lazy(() => import("./ip-track-tab.tsx"));
+const ReflectTab = lazy(() => import("./reflect-tab.tsx"));
 const AntivirusTab = lazy(() => import("./antivirus-tab.tsx"));
 
 const TABS: Tab[] = [
-  plannedTab(
-    "ip-track",
-    "IP Track",
-    "IP Threat Scanner",
-    "It will check this computer's connections and failed logins against lists of hostile addresses.",
-  ),
+  {
+    id: "ip-track",
+    label: "IP Track",
+    content: (
+      <OwnerOnly>
+        <IpTrackTab />
+      </OwnerOnly>
+    ),
+  },
   plannedTab(
     "ip-block",
     "IP Block",
@@ -37,12 +42,15 @@ const TABS: Tab[] = [
     "WiFi Device Containment",
     "It will list the devices on your network, and drop a device's traffic to this computer.",
   ),
-  plannedTab(
-    "reflect",
-    "Reflect",
-    "Threat Reflection",
-    "It will block an attacker, and gather evidence for an abuse report that you can send.",
-  ),
+  {
+    id: "reflect",
+    label: "Reflect",
+    content: (
+      <OwnerOnly>
+        <ReflectTab />
+      </OwnerOnly>
+    ),
+  },
   plannedTab(
     "mac",
     "MAC",

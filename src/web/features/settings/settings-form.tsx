@@ -18,6 +18,7 @@ const REMEDIATION: SwitchName[] = [
   "autoQuarantine",
   "autoDisableRiskyApps",
   "autoBlockSuspiciousConnections",
+  "blockListedAddresses",
   "autoDeleteMaliciousFiles",
   "notifyOnAction",
 ];

@@ -1,7 +1,5 @@
 import type { SwitchName } from "./queries.ts";
 
-const LATER = "Stored now; it takes effect once that protection is built.";
-
 export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }> = {
   fileAccess: {
     label: "File Access",
@@ -28,8 +26,13 @@ export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }
   },
   autoBlockSuspiciousConnections: {
     label: "Auto Block Connections",
-    summary: `Will block addresses that attack this computer. ${LATER}`,
+    summary: "Bans addresses that attack this computer, for a while.",
   },
+  blockListedAddresses: {
+    label: "Block Listed Addresses",
+    summary: "Refuses every address on the hostile lists in advance, while Auto Block Connections is on.",
+  },
+  ipScanner: { label: "IP Scanner", summary: "Checks connections and failed logins against the hostile lists." },
   autoDeleteMaliciousFiles: {
     label: "Auto Delete Malicious Files",
     summary: "Deletes confident matches for good after 30 days in the vault.",

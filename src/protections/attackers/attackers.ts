@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import type { Protection } from "../../core/protections.ts";
+import type { Firewall } from "../firewall/firewall.ts";
+import type { Ground } from "../ground.ts";
+import { ContactBlocks } from "./contact-blocks.ts";
+import { Contacts } from "./contacts.ts";
+import { addressFeedKind } from "./lists/feed-kind.ts";
+import { IpScanner } from "./lists/ip-scanner.ts";
+import { Reputation } from "./lists/reputation.ts";
+import { LoginWatch } from "./logins/login-watch.ts";
+import { gatherEvidence } from "./reflection/evidence.ts";
+import { Reflections } from "./reflection/reflections.ts";
+import { TarpitKeeper } from "./reflection/tarpit-keeper.ts";
+import { Responder } from "./responder.ts";
+
+export type Attackers = ReturnType<typeof createAttackers>;
+
+export function createAttackers(ground: Ground, firewall: Firewall) {
+  const { core, feeds, environment } = ground;
+  feeds.register(addressFeedKind);
+  const reputation = new Reputation(feeds);
+  const responder = new Responder(core, firewall);
+  const scanner = new IpScanner(ground, firewall, reputation, responder);
+  const logins = new LoginWatch(ground, firewall, responder, (failures) => scanner.checkLogins(failures));
+  const contacts = new Contacts(core, firewall);
+  const keeper = new TarpitKeeper(core);
+  const reflections = new Reflections({
+    ...{ core, firewall, keeper, folder: join(environment.state, "evidence") },
+    async gather(accusation) {
+      await reputation.refresh();
+      return gatherEvidence(core, contacts, reputation.lookup(accusation.range), accusation);
+    },
+  });
+
+  const blocksListsInAdvance = () => responder.bansAutomatically && core.settings.current().blockListedAddresses;
+  firewall.setFeed(() =>
+    blocksListsInAdvance() && reputation.hasLists
+      ? { digest: reputation.version, ranges: () => reputation.entries() }
+      : null,
+  );
+
+  const reflection: Protection = {
+    id: "reflection",
+    name: "Threat Reflection",
+    status: () => firewall.status(),
+    run: (signal) => keeper.run(signal),
+  };
+  return {
+    ...{ reputation, responder, scanner, logins, contacts, keeper, reflections, blocksListsInAdvance },
+    blocks: new ContactBlocks(core, firewall, contacts),
+    protections: [logins, scanner, reflection],
+  };
+}

@@ -1,0 +1,123 @@
+import { OWNER } from "../../core/actions.ts";
+import { type Cidr, readCidr, shortText } from "../../core/addresses.ts";
+import type { Core } from "../../core/core.ts";
+import { CydError } from "../../core/errors.ts";
+import type { Report } from "../../core/findings.ts";
+import type { Entry } from "../../core/journal-entries.ts";
+import { DAY } from "../../core/units.ts";
+import { SEVERITIES, type Severity } from "../../core/vocabulary.ts";
+import type { Firewall } from "../firewall/firewall.ts";
+import type { ContactDetail } from "./responder.ts";
+
+/** An address that was dealt with this long ago has probably changed hands. */
+const SHOWN_FOR_MS = 30 * DAY;
+/** Keeps a request quick on a computer that is attacked all day. */
+const MAX_ROWS = 5000;
+
+/** One address, with everything that is known against it. */
+export interface Contact {
+  /** The address itself, made fit for a URL's path. */
+  id: string;
+  range: Cidr;
+  severity: Severity;
+  firstSeen: number;
+  lastSeen: number;
+  /** Worst first. */
+  findingIds: string[];
+  hasOpenFinding: boolean;
+  block: Entry<"block-address"> | undefined;
+  /** The owner's reason for blocking it. */
+  reason: string | null;
+}
+
+interface Row {
+  name: string;
+  rank: number;
+  firstSeen: number;
+  lastSeen: number;
+  findingId: string | null;
+  status: string | null;
+  reason: string | null;
+}
+
+const FROM_FINDINGS = `SELECT key ->> 3 AS name, severity_rank AS rank, first_seen AS firstSeen, last_seen AS lastSeen,
+  id AS findingId, status, NULL AS reason FROM findings
+  WHERE instr(key, '"address"') AND key ->> 2 = 'address' AND status <> 'trusted' AND (status = 'open' OR last_seen > ?)
+  ORDER BY last_seen DESC LIMIT ${MAX_ROWS}`;
+
+const FROM_OWNERS_BLOCKS = `SELECT action ->> 'range' AS name, action ->> 'severity' AS severity, created_at AS firstSeen,
+  created_at AS lastSeen, NULL AS findingId, NULL AS status, action ->> 'reason' AS reason FROM journal
+  WHERE status IN ('completed', 'undone', 'expired') AND kind = 'block-address' AND origin = '${OWNER}'
+  AND (status = 'completed' OR created_at > ?) ORDER BY sequence DESC LIMIT ${MAX_ROWS}`;
+
+/** A view over the findings whose subject is an address, and over the blocks that the owner made. */
+export class Contacts {
+  constructor(
+    private readonly core: Core,
+    private readonly firewall: Firewall,
+  ) {}
+
+  /** Latest first. */
+  list(): Contact[] {
+    const { queries, now } = this.core;
+    const since = now() - SHOWN_FOR_MS;
+    const found = queries.all<Row>(FROM_FINDINGS, since).sort((one, other) => one.rank - other.rank);
+    const blocked = queries
+      .all<Row & { severity: Severity | null }>(FROM_OWNERS_BLOCKS, since)
+      .map((row) => ({ ...row, rank: SEVERITIES.indexOf(row.severity ?? "medium") }));
+    const contacts = new Map<Cidr, Contact>();
+    for (const row of [...found, ...blocked]) {
+      const range = readCidr(row.name);
+      if (!range.ok) continue;
+      const contact = contacts.get(range.value) ?? this.#begin(range.value, row);
+      contacts.set(range.value, contact);
+      contact.reason ??= row.reason;
+      if (row.findingId === null) continue;
+      contact.findingIds.push(row.findingId);
+      contact.hasOpenFinding ||= row.status === "open";
+      contact.firstSeen = Math.min(contact.firstSeen, row.firstSeen);
+      contact.lastSeen = Math.max(contact.lastSeen, row.lastSeen);
+    }
+    return [...contacts.values()].sort((one, other) => other.lastSeen - one.lastSeen);
+  }
+
+  find(range: Cidr): Contact | undefined {
+    return this.list().find((contact) => contact.range === range);
+  }
+
+  get(id: string): Contact {
+    const range = readCidr(id.replace("_", "/"));
+    const contact = range.ok ? this.find(range.value) : undefined;
+    if (!contact) throw new CydError("not_found", `There is no contact ${id}.`);
+    return contact;
+  }
+
+  /** What its findings say, taken together. */
+  story({
+    findingIds,
+    reason,
+  }: Contact): { attackTypes: string[]; attackCount: number; description: string } & Pick<Report, "evidence"> {
+    const findings = findingIds.map((id) => this.core.findings.get(id));
+    const details = findings.map(({ fault, timesSeen, detail }) => ({
+      attackType: fault,
+      attackCount: timesSeen,
+      ...(detail as Partial<ContactDetail> | null),
+    }));
+    return {
+      attackTypes: findings.length > 0 ? [...new Set(details.map(({ attackType }) => attackType))] : ["manual_block"],
+      attackCount: details.reduce((total, { attackCount }) => total + attackCount, 0),
+      description: findings[0]?.meaning ?? `You blocked it: ${reason}`,
+      evidence: [
+        ...findings.flatMap(({ evidence }) => evidence),
+        ...(reason === null ? [] : [{ label: "Your reason for blocking", value: reason }]),
+      ],
+    };
+  }
+
+  #begin(range: Cidr, { rank, firstSeen, lastSeen }: Row): Contact {
+    return {
+      ...{ id: shortText(range).replace("/", "_"), range, severity: SEVERITIES[rank] ?? "medium", firstSeen, lastSeen },
+      ...{ findingIds: [], hasOpenFinding: false, block: this.firewall.blockOf(range), reason: null },
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import { messageOf } from "../../../core/errors.ts";
+import type { Protection, ProtectionStatus } from "../../../core/protections.ts";
+import type { Firewall } from "../../firewall/firewall.ts";
+import type { Ground } from "../../ground.ts";
+import type { Responder } from "../responder.ts";
+import { Attempts } from "./attempts.ts";
+import { chooseSource } from "./choose-source.ts";
+import { FailureEvents } from "./failure-events.ts";
+import { FailureReader, type LoginFailure } from "./failure-reader.ts";
+import { guessingReport, LOGINS } from "./guessing-report.ts";
+import { serverMessageIn } from "./log-lines.ts";
+import type { SourceState } from "./log-source.ts";
+
+const STARTING: SourceState = { reason: "no log has been opened yet", remedy: "Wait a moment." };
+
+/** Follows the SSH server's log, and reports whoever guesses passwords. */
+export class LoginWatch implements Protection {
+  readonly id = LOGINS;
+  readonly name = "Login Protection";
+  #state = STARTING;
+
+  constructor(
+    private readonly ground: Ground,
+    private readonly firewall: Firewall,
+    private readonly responder: Responder,
+    private readonly onFailures: (failures: LoginFailure[]) => Promise<void>,
+  ) {}
+
+  /** Null while nothing is being read. */
+  get source(): string | null {
+    return "source" in this.#state ? this.#state.source : null;
+  }
+
+  watching(): ProtectionStatus {
+    if ("source" in this.#state) return { state: "on" };
+    return { state: "unavailable", reason: `Not watching: ${this.#state.reason}.`, remedy: this.#state.remedy };
+  }
+
+  async status(): Promise<ProtectionStatus> {
+    return this.source === null ? this.watching() : this.responder.status();
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { core, environment } = this.ground;
+    const [reader, attempts, events] = [new FailureReader(), new Attempts(), new FailureEvents(core)];
+    const onLines = async (lines: string[]) => {
+      const failures = lines.map(serverMessageIn).flatMap((message) => (message && reader.read(message)) ?? []);
+      if (failures.length === 0) return;
+      for (const failure of failures) {
+        const guessing = attempts.add(failure, core.now());
+        // The connections that a ban cut still write their last lines.
+        if (!guessing || signal.aborted || this.firewall.blockOf(failure.address)?.action.scope === "all") continue;
+        const { report, ban } = guessingReport(core.findings, guessing, core.now());
+        await this.responder.respond(report, ban);
+      }
+      events.record(failures);
+      await this.onFailures(failures);
+    };
+    try {
+      await (await chooseSource(environment)).follow(signal, { onLines, onState: (state) => this.#show(state) });
+    } catch (error) {
+      this.#show({ reason: messageOf(error).replace(/\.$/, ""), remedy: "It is tried again in a minute." });
+      throw error;
+    }
+  }
+
+  #show(state: SourceState): void {
+    if (JSON.stringify(state) === JSON.stringify(this.#state)) return;
+    this.#state = state;
+    this.ground.core.changes.emit("changed", "protections");
+  }
+}

@@ -1,0 +1,11 @@
+import { ContactsPanel } from "../../features/attackers/contacts-panel.tsx";
+import { InlineSettings } from "../../features/settings/setting-switch.tsx";
+
+export default function IpTrackTab() {
+  return (
+    <ContactsPanel
+      settings={<InlineSettings names={["autoBlockSuspiciousConnections", "blockListedAddresses"]} />}
+      subnetBlock={null}
+    />
+  );
+}

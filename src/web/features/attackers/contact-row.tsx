@@ -1,0 +1,85 @@
+import { useApiAction } from "../../api/use-action.ts";
+import { counted, formatDateTime } from "../../lib/format.ts";
+import { SeverityBadge, StatusBadge, Tag } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Fact, Facts } from "../../ui/facts.tsx";
+import { Meta, Row } from "../../ui/list.tsx";
+import { Age } from "../../ui/time.tsx";
+import { Untrusted } from "../../ui/untrusted.tsx";
+import type { Contact } from "./queries.ts";
+
+const inWords = (type: string) => type.replace(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+
+function Decisions({ id, ipAddress, blocked }: Contact) {
+  const failure = { title: "Blocking Failed", text: "Failed to block IP address. Please try again." };
+  const block = useApiAction("POST /api/malicious-contacts/{id}/block", {
+    success: () => ({ title: "IP Blocked", text: `${ipAddress} is blocked until you unblock it.` }),
+    failure,
+  });
+  const quarantine = useApiAction("POST /api/ip-scanner/quarantine", {
+    success: () => ({ title: "IP Quarantined", text: `${ipAddress} is blocked for 24 hours.` }),
+    failure,
+  });
+  const unblock = useApiAction("POST /api/malicious-contacts/{id}/unblock", {
+    success: () => ({ title: "IP Unblocked", text: `The block on ${ipAddress} is lifted.` }),
+    failure: { title: "Unblocking Failed", text: "Failed to unblock IP address. Please try again." },
+  });
+  if (blocked) {
+    return (
+      <Button size="small" pending={unblock.isPending} onClick={() => unblock.mutate({ params: { id } })}>
+        Unblock
+      </Button>
+    );
+  }
+  return (
+    <>
+      <Button size="small" variant="primary" pending={block.isPending} onClick={() => block.mutate({ params: { id } })}>
+        Block
+      </Button>
+      <Button
+        size="small"
+        pending={quarantine.isPending}
+        onClick={() => quarantine.mutate({ body: { ip: ipAddress } })}
+      >
+        Quarantine for 24 h
+      </Button>
+    </>
+  );
+}
+
+export function ContactRow({ contact }: { contact: Contact }) {
+  const { ipAddress, severity, blocked, blockedUntil, attackTypes, attackCount, location, evidence } = contact;
+  const badges = (
+    <>
+      <SeverityBadge severity={severity} />
+      <StatusBadge label={blocked ? "Blocked" : "Not blocked"} tone={blocked ? "good" : "neutral"} />
+      {attackTypes.map((type) => (
+        <Tag key={type}>{inWords(type)}</Tag>
+      ))}
+    </>
+  );
+  return (
+    <Row title={<Untrusted mono>{ipAddress}</Untrusted>} badges={badges} actions={<Decisions {...contact} />}>
+      <p>
+        <Untrusted>{contact.description}</Untrusted>
+      </p>
+      <Meta>
+        <Age of={contact.lastSeen} />
+        {attackCount > 0 && counted(attackCount, "attempt")}
+        {location ?? "Country unknown"}
+        {blockedUntil && `Blocked until ${formatDateTime(blockedUntil)}`}
+      </Meta>
+      <Disclosure label="Evidence">
+        <Facts>
+          {evidence.map(({ label, value }) => (
+            <Fact key={label + value} label={<Untrusted>{label}</Untrusted>}>
+              <Untrusted>{value}</Untrusted>
+            </Fact>
+          ))}
+          <Fact label="First seen">{formatDateTime(contact.firstSeen)}</Fact>
+        </Facts>
+      </Disclosure>
+    </Row>
+  );
+}

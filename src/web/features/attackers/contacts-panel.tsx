@@ -1,0 +1,45 @@
+import { Database } from "lucide-react";
+import type { ReactNode } from "react";
+import { Panel, Section } from "../../ui/panel.tsx";
+import { UrlTabs } from "../../ui/tabs.tsx";
+import { ContactList } from "./contact-list.tsx";
+import { ManualBlock } from "./manual-block.tsx";
+import { Overview } from "./overview.tsx";
+import { Scanner } from "./scanner.tsx";
+
+interface Props {
+  /** The switches for automatic blocking. */
+  settings: ReactNode;
+  subnetBlock: ReactNode;
+}
+
+export function ContactsPanel({ settings, subnetBlock }: Props) {
+  const tools = (
+    <>
+      <Section
+        title="Auto-Quarantine"
+        summary="A password guesser is banned for an hour, and twice as long each time it returns. Your router, your name servers and the address that you connect from are never banned."
+      >
+        {settings}
+      </Section>
+      <ManualBlock />
+      {subnetBlock}
+    </>
+  );
+  const tabs = [
+    { id: "overview", label: "Overview", content: <Overview /> },
+    { id: "contacts", label: "Contacts", content: <ContactList /> },
+    { id: "blocked", label: "Blocked", content: <ContactList onlyBlocked /> },
+    { id: "scanner", label: "Scanner", content: <Scanner /> },
+    { id: "tools", label: "Tools", content: tools },
+  ];
+  return (
+    <Panel
+      title="Malicious IP Database"
+      summary="Addresses that guessed this computer's passwords, scanned its ports, or met it while on a list of hostile ones."
+      icon={Database}
+    >
+      <UrlTabs label="Malicious IP database" param="view" look="panel" tabs={tabs} />
+    </Panel>
+  );
+}
