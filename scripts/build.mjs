@@ -16,13 +16,17 @@ async function buildPrograms() {
     entryPoints: { cyd: "src/cli/main.ts", "scan-worker": "src/protections/malware/worker/main.ts" },
     outdir: out,
     bundle: true,
-    // A command loads only its own chunks, which keeps `cyd scan` quick to start.
-    splitting: true,
     packages: "external",
     platform: "node",
-    format: "esm",
+    // Node loads one CommonJS file faster than ES modules, and loading is most of what a one-file scan takes.
+    // A dynamic import still runs its module only when it is asked for.
+    format: "cjs",
     target: "node20",
-    define: { BUILD: JSON.stringify({ version: manifest.version, builtAt: new Date().toISOString(), stamp }) },
+    define: {
+      "import.meta.url": "moduleUrl",
+      BUILD: JSON.stringify({ version: manifest.version, builtAt: new Date().toISOString(), stamp }),
+    },
+    banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
     logLevel: "warning",
   });
   // One file with all that it needs, because `cyd helper install` copies it to where only root can write.
@@ -37,7 +41,7 @@ async function buildPrograms() {
     logLevel: "warning",
   });
   cpSync(join(root, "rules"), join(out, "rules"), { recursive: true });
-  writeFileSync(join(out, "package.json"), '{ "type": "module" }\n');
+  writeFileSync(join(out, "package.json"), '{ "type": "commonjs" }\n');
 }
 
 async function buildDashboard() {

@@ -1,4 +1,5 @@
 import type { Environment } from "../platform/environment.ts";
+import type { WorkerProcesses } from "../protections/malware/worker/processes.ts";
 import type { Suite } from "../protections/suite.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -7,6 +8,7 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export interface Invocation {
   terminal: Terminal;
+  workers: WorkerProcesses;
   /** Makes the state folder, so a command that needs none does not call it. */
   environment(): Environment;
 }

@@ -1,39 +1,13 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import type * as Commander from "commander";
-import { readEnvironment } from "../platform/environment.ts";
-import { exactArguments } from "../platform/linux/arguments.ts";
-import { causeOf } from "../platform/system-errors.ts";
-import { defineCommands } from "./commands.ts";
-import { EXIT, type Invocation } from "./invocation.ts";
-import { Terminal } from "./terminal.ts";
+import { WorkerProcesses } from "../protections/malware/worker/processes.ts";
 
-// Importing a CommonJS package makes Node parse it twice, which every command would pay for.
-const { Command, CommanderError }: typeof Commander = createRequire(import.meta.url)("commander");
+const programFolder = dirname(fileURLToPath(import.meta.url));
+const workers = new WorkerProcesses(programFolder);
 
-const args = exactArguments(process.argv.slice(2));
-const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-const terminal = new Terminal(ownArgs.includes("--json"));
-const invocation: Invocation = {
-  terminal,
-  environment: () => readEnvironment(process.env, fileURLToPath(import.meta.url)),
-};
+// People and file managers scan single files, where starting up is most of the time. So the worker starts
+// before anything else is even loaded, and the two processes load side by side.
+if (process.argv[2] === "scan") workers.startAhead();
 
-// `cyd scan | head` closes the pipe early. That is no error, and must not interrupt an action.
-process.stdout.on("error", () => {});
-
-const program = new Command("cyd")
-  .description("Cybernetic Defense: a security suite that proves what it claims and can undo what it does")
-  .option("--json", "print the result as JSON")
-  .configureHelp({ showGlobalOptions: true })
-  .exitOverride();
-defineCommands(program, invocation);
-
-try {
-  await program.parseAsync(args, { from: "user" });
-} catch (error) {
-  const isUsage = error instanceof CommanderError;
-  process.exitCode = isUsage && error.exitCode === 0 ? EXIT.fine : EXIT.trouble;
-  if (!isUsage) terminal.fail(error, causeOf(error));
-}
+void import("./run.ts").then(({ run }) => run(process.argv.slice(2), programFolder, workers));

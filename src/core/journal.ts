@@ -128,7 +128,7 @@ export class Journal {
   ): Entry | null {
     const handler = this.#handlerOf(action);
     const summary = handler.describe(action);
-    return this.queries.transaction(() => {
+    return this.queries.durably(() => {
       if (this.entries.onSubject(summary.subject, "running").length > 0) return null;
       if (undoes) this.#inForce(undoes);
       const lastsAsLong = (earlier: Entry) => (earlier.expiresAt ?? Infinity) >= (expiresAt ?? Infinity);
@@ -176,7 +176,7 @@ export class Journal {
 
   #recordCompletion(entry: Entry, receipt: Receipt): Entry {
     const completed: Entry = { ...entry, status: "completed", receipt, finishedAt: this.now() };
-    this.queries.transaction(() => {
+    this.queries.durably(() => {
       this.entries.finish(completed);
       if (entry.undoes) this.entries.markUndone(entry.undoes);
       for (const listener of this.#completionListeners) listener(completed);

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { CydError } from "../core/errors.ts";
 import { canonical } from "./paths.ts";
 import { causeOf } from "./system-errors.ts";
@@ -39,7 +39,7 @@ export function privateFolder(...parts: string[]): string {
   return folder;
 }
 
-export function readEnvironment(variables: Variables, entryFile: string): Environment {
+export function readEnvironment(variables: Variables, program: string): Environment {
   const home = homedir();
   const state = resolve(variables.CYD_HOME || defaultStateFolder(variables, home));
   try {
@@ -51,7 +51,7 @@ export function readEnvironment(variables: Variables, entryFile: string): Enviro
     variables,
     home,
     state: canonical(state),
-    program: dirname(entryFile),
+    program,
     systemRoot: variables.CYD_SYSTEM_ROOT ?? "",
     scheduled: variables.CYD_SCHEDULE !== "off",
     build: BUILD,

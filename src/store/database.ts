@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import type Sqlite from "better-sqlite3";
+import Sqlite from "better-sqlite3";
 
 export type Database = Sqlite.Database;
 
@@ -10,9 +9,7 @@ const BUSY_TIMEOUT_MS = 10_000;
 export class NewerDatabaseError extends Error {}
 
 export function connect(path: string, options: Sqlite.Options = {}): Database {
-  // Importing a CommonJS package makes Node parse it twice, which every command would pay for.
-  const Driver: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
-  return new Driver(path, { timeout: BUSY_TIMEOUT_MS, ...options });
+  return new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, ...options });
 }
 
 export const versionOf = (database: Database): number => Number(database.pragma("user_version", { simple: true }));
@@ -38,8 +35,8 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   refuseIfNewer(path, migrations.length);
   const database = connect(path);
   database.pragma("journal_mode = WAL");
-  // An action's intent must be on the disk before its effect, even across a power cut.
-  database.pragma("synchronous = FULL");
+  // Survives a crash. What must also survive a power cut goes through `Queries.durably`.
+  database.pragma("synchronous = NORMAL");
   if (versionOf(database) < migrations.length) {
     database
       .transaction(() => {

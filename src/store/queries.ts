@@ -52,4 +52,14 @@ export class Queries {
   transaction<Result>(work: () => Result): Result {
     return this.database.transaction(work).immediate();
   }
+
+  /** A transaction that is on the disk when this returns, even if the power then fails. */
+  durably<Result>(work: () => Result): Result {
+    this.database.pragma("synchronous = FULL");
+    try {
+      return this.transaction(work);
+    } finally {
+      this.database.pragma("synchronous = NORMAL");
+    }
+  }
 }

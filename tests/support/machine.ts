@@ -12,6 +12,12 @@ export function scratchFolder(parent = tmpdir()) {
   return folder;
 }
 
+/** The command, without root's power to read everything when the tests run as root. */
+export function asUserWithoutPrivileges() {
+  const prefix = process.getuid() === 0 ? ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] : [];
+  return [...prefix, process.execPath, join(inject("build"), "cyd.js")];
+}
+
 /** A user's computer for one test: its own home folder and state, and the real command and server. */
 export function makeMachine(extraEnv = {}, command = [process.execPath, join(inject("build"), "cyd.js")]) {
   const root = scratchFolder();

@@ -121,13 +121,13 @@ async function scanWith(
 
 /** Loads the scanner alone and not the whole suite, since people and file managers run this on single files. */
 export async function scan(
-  { terminal, environment }: Invocation,
+  { terminal, environment, workers }: Invocation,
   roots: string[],
   options: Options,
 ): Promise<ExitCode> {
   if (roots.includes("")) throw new CydError("bad_input", "A path is empty.");
   const ground = openGround(environment());
-  const malware = createMalware(ground);
+  const malware = createMalware(ground, workers);
   try {
     await ground.core.journal.recover();
     return await scanWith(malware, ground.core, terminal, roots, options);

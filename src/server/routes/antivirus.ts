@@ -40,7 +40,9 @@ export function antivirusHandlers({ core, environment, malware }: Suite): Handle
         name: "Similarity (TLSH)",
         inUse: samples > 0,
         detail:
-          samples > 0 ? "Recognises altered copies of quarantined files." : "No quarantined file to compare with yet.",
+          samples > 0
+            ? "Recognises altered copies of quarantined files."
+            : "No quarantined file between 256 bytes and 8 MB to compare with yet.",
       },
       { name: "ClamAV", inUse: clamd !== null, detail: clamd?.version ?? "clamd is not running on this computer." },
     ];

@@ -1,0 +1,37 @@
+import { Command, CommanderError } from "commander";
+import { readEnvironment } from "../platform/environment.ts";
+import { exactArguments } from "../platform/linux/arguments.ts";
+import { causeOf } from "../platform/system-errors.ts";
+import type { WorkerProcesses } from "../protections/malware/worker/processes.ts";
+import { defineCommands } from "./commands.ts";
+import { EXIT, type Invocation } from "./invocation.ts";
+import { Terminal } from "./terminal.ts";
+
+export async function run(given: string[], programFolder: string, workers: WorkerProcesses): Promise<void> {
+  const args = exactArguments(given);
+  const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const terminal = new Terminal(ownArgs.includes("--json"));
+  const invocation: Invocation = {
+    terminal,
+    environment: () => readEnvironment(process.env, programFolder),
+    workers,
+  };
+
+  // `cyd scan | head` closes the pipe early. That is no error, and must not interrupt an action.
+  process.stdout.on("error", () => {});
+
+  const program = new Command("cyd")
+    .description("Cybernetic Defense: a security suite that proves what it claims and can undo what it does")
+    .option("--json", "print the result as JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  defineCommands(program, invocation);
+
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    const isUsage = error instanceof CommanderError;
+    process.exitCode = isUsage && error.exitCode === 0 ? EXIT.fine : EXIT.trouble;
+    if (!isUsage) terminal.fail(error, causeOf(error));
+  }
+}
