@@ -24,6 +24,7 @@ async function buildPrograms() {
     target: "node20",
     define: {
       "import.meta.url": "moduleUrl",
+      "import.meta.dirname": "__dirname",
       BUILD: JSON.stringify({ version: manifest.version, builtAt: new Date().toISOString(), stamp }),
     },
     banner: { js: '"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
