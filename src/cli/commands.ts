@@ -51,6 +51,12 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
     .option("--no-cache", "read unchanged files again")
     .action(from(() => import("./commands/scan.ts"), "scan"));
 
+  cyd
+    .command("image <file>")
+    .description("say what a picture gives away or hides")
+    .option("--clean <path>", "also write a cleaned copy, never over another file")
+    .action(from(() => import("./commands/image.ts"), "image"));
+
   const vaultCommands = () => import("./commands/quarantine.ts");
   const quarantine = cyd.command("quarantine").description("work with the vault");
   quarantine.command("list").description("list the quarantined files").action(from(vaultCommands, "list"));

@@ -23,4 +23,6 @@ export const FilePath = z
   .refine((path) => !path.includes("\0"), "must not contain a NUL character")
   .describe("A byte that is not UTF-8 is carried as the lone surrogate U+DC00 plus that byte.");
 
+export const FileContent = z.unknown().describe("A file, not JSON.");
+
 export const ApiError = z.object({ code: z.string(), message: z.string() });

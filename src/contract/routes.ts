@@ -5,6 +5,7 @@ import { appRoutes } from "./apps.ts";
 import { contactRoutes } from "./contacts.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
+import { imageRoutes } from "./images.ts";
 import { journalRoutes } from "./journal.ts";
 import { reflectionRoutes } from "./reflections.ts";
 import { scanRoutes } from "./scans.ts";
@@ -19,6 +20,7 @@ export const routes = {
   ...settingsRoutes,
   ...scanRoutes,
   ...fileRoutes,
+  ...imageRoutes,
   ...appRoutes,
   ...antivirusRoutes,
   ...feedRoutes,

@@ -32,6 +32,20 @@ export type AppSource = (typeof APP_SOURCES)[number];
 export const APP_RISKS = ["high", "medium", "low"] as const;
 export type AppRisk = (typeof APP_RISKS)[number];
 
+export const IMAGE_FORMATS = ["JPEG", "PNG", "GIF", "WebP", "AVIF", "HEIC", "TIFF", "SVG"] as const;
+export type ImageFormat = (typeof IMAGE_FORMATS)[number];
+
+export const IMAGE_CONCERNS = [
+  "location",
+  "identity",
+  "appended_data",
+  "embedded_data",
+  "script",
+  "external_reference",
+  "type_mismatch",
+] as const;
+export type ImageConcernKind = (typeof IMAGE_CONCERNS)[number];
+
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 

@@ -9,6 +9,7 @@ import { Updater } from "./feeds/updater.ts";
 import { createFirewall } from "./firewall/firewall.ts";
 import { createKillswitch } from "./firewall/killswitch.ts";
 import { openGround } from "./ground.ts";
+import { Gallery } from "./images/gallery.ts";
 import { createMalware } from "./malware/malware.ts";
 import { malwareProtections } from "./malware/protections.ts";
 
@@ -47,6 +48,7 @@ export async function openSuite(environment: Environment) {
     killswitch,
     attackers,
     apps,
+    gallery: new Gallery(ground, malware),
     maliciousApps: new MaliciousApps(ground, apps, malware),
     async close() {
       await malware.close();

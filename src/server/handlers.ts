@@ -3,6 +3,7 @@ import { ApiError } from "../contract/common.ts";
 import type { Method, Route } from "../contract/route.ts";
 import { type Answer, type Call, type Received, routes } from "../contract/routes.ts";
 import { CydError, messageOf } from "../core/errors.ts";
+import { Download } from "./download.ts";
 
 /** The handlers for one table of the contract. */
 export type Handlers<Table> = {
@@ -54,8 +55,10 @@ export function serveContract(app: FastifyInstance, handlers: Handlers<typeof ro
         // No body means the same as an empty one, so that the error names the missing fields.
         if (body && request.body == null && !body.safeParse(undefined).success) request.body = {};
       },
-      handler: async (request) =>
-        handler({ params: request.params, query: request.query, body: request.body }, request),
+      async handler(request, reply) {
+        const answer = await handler({ params: request.params, query: request.query, body: request.body }, request);
+        return answer instanceof Download ? answer.sendWith(reply) : answer;
+      },
     });
   }
 }

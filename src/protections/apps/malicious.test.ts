@@ -130,7 +130,7 @@ test("reads the indicators alike however they were saved", async () => {
   const digest = "ab".repeat(32);
   expect(
     await read(
-      `\ufeffsha256;Package Name;Certificate;Version;App\r\n\r\n"${digest.toUpperCase()}";a.b;;1;Lurkwell\r\nx;;;;\r\n`,
+      `\ufeffPackage Name;sha256;Certificate;Version;App\r\n\r\na.b;"${digest.toUpperCase()}";;"1;2";Lurkwell\r\nx;;;;\r\n`,
     ),
   ).toEqual({
     indicators: [{ kind: "file", value: digest, family: "Lurkwell" }],

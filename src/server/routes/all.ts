@@ -7,6 +7,7 @@ import { appHandlers } from "./apps.ts";
 import { contactHandlers } from "./contacts.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
+import { imageHandlers } from "./images.ts";
 import { journalHandlers } from "./journal.ts";
 import { reflectionHandlers } from "./reflections.ts";
 import { scanHandlers } from "./scans.ts";
@@ -20,6 +21,7 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...settingsHandlers(suite),
   ...scanHandlers(suite),
   ...fileHandlers(suite),
+  ...imageHandlers(suite),
   ...appHandlers(suite),
   ...antivirusHandlers(suite),
   ...feedHandlers(suite),

@@ -48,7 +48,10 @@ export function createAppRouter() {
       lazyRouteComponent(() => import("./pages/apps.tsx"), "PermissionsPage"),
     ),
     planned("/security-tips", "It will give advice that starts from the checks that this computer failed."),
-    planned("/images", "It will find locations and hidden data in your pictures, and give you cleaned copies."),
+    page(
+      "/images",
+      lazyRouteComponent(() => import("./pages/images.tsx"), "ImagesPage"),
+    ),
     planned("/killswitch", "It will cut this computer off from every network with one press, until you undo it."),
     planned("/admin", "It will manage paired devices, how long history is kept, and exports."),
     page(

@@ -20,7 +20,9 @@ const SHAPES: Record<IndicatorKind, RegExp> = {
 /** Android's public test keys sign countless harmless apps, and some stalkerware too. */
 const PUBLIC_TEST_KEYS = ["61ed377e85d386a8dfee6b864bd85b0bfaa5af81", "27196e386b875e76adf700e7ea84e4c6eee33dfa"];
 
-const SAMPLES_HEADER = /^"?sha256"?\s*([,;\t])\s*"?package name.*/im;
+/** Real rows have under 300 characters. */
+const MAX_ROW_LENGTH = 1000;
+const SAMPLES_HEADER = /^(?=.*\bsha256\b)(?=.*\bpackage name\b)[\w" ]+([,;\t]).*/im;
 
 export const looksLikeIndicators = (start: string): boolean =>
   SAMPLES_HEADER.test(start) || (/^\s*- name:/m.test(start) && /^\s+(packages|certificates|c2):/m.test(start));
@@ -45,13 +47,21 @@ async function fromYaml(text: string): Promise<Indicator[]> {
 
 /** Only the file's digest is taken: a sample may be a harmless app, repacked under that app's name. */
 function fromSamples(text: string, header: RegExpExecArray): Indicator[] {
-  const cells = (line: string) => line.split(header[1] ?? ",").map((cell) => cell.trim().replace(/^"|"$/g, ""));
-  // Counted from the end, since a version before it may hold the separator.
-  const fromEnd = cells(header[0].toLowerCase()).reverse().indexOf("app");
+  const separator = new RegExp(`${header[1]}(?=(?:[^"]*"[^"]*")*[^"]*$)`);
+  const cells = (line: string) =>
+    line
+      .slice(0, MAX_ROW_LENGTH)
+      .split(separator)
+      .map((cell) => cell.trim().replace(/^"|"$/g, ""));
+  const columns = cells(header[0].toLowerCase());
   const rows = text.slice(header.index).split("\n").slice(1).map(cells);
   return rows
     .filter((row) => row.some(Boolean))
-    .map((row) => ({ kind: "file", value: row[0] ?? "", family: row.at(-1 - fromEnd) || "Unnamed stalkerware" }));
+    .map((row) => ({
+      kind: "file",
+      value: row[columns.indexOf("sha256")] ?? "",
+      family: row[columns.indexOf("app")] || "Unnamed stalkerware",
+    }));
 }
 
 const normalised = ({ kind, value, family }: Indicator): Indicator => ({

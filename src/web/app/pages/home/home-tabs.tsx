@@ -1,6 +1,7 @@
 import { lazy } from "react";
 import { ActiveAlertsPanel } from "../../../features/alerts/alerts.tsx";
 import { PermissionsCard } from "../../../features/apps/permissions.tsx";
+import { ThreatAnalysisPanel } from "../../../features/images/threat-analysis.tsx";
 import { RecentActionsPanel } from "../../../features/journal/journal-panels.tsx";
 import { ProtectionsPanel } from "../../../features/protections/protections.tsx";
 import { useSecurityStatus } from "../../../features/status/queries.ts";
@@ -18,6 +19,7 @@ function OverviewTab() {
         <ActiveAlertsPanel total={useSecurityStatus().data?.activeAlerts} />
         <RecentActionsPanel />
         <PermissionsCard />
+        <ThreatAnalysisPanel linked />
       </Stack>
       <ProtectionsPanel />
     </Columns>

@@ -1,0 +1,203 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { CydError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import { syncFindings } from "../../core/syncing.ts";
+import { counted } from "../../core/words.ts";
+import { breathing } from "../../platform/breathing.ts";
+import { writePrivateFile } from "../../platform/durable-files.ts";
+import { privateFolder } from "../../platform/environment.ts";
+import { isGone, native } from "../../platform/paths.ts";
+import { readSmallFile } from "../../platform/small-files.ts";
+import { causeOf } from "../../platform/system-errors.ts";
+import type { Ground } from "../ground.ts";
+import type { Malware } from "../malware/malware.ts";
+import { walk } from "../malware/scanning/walk.ts";
+import { isThreat } from "./concerns.ts";
+import { formatByName, type Inspection, inspectPicture, MAX_PICTURE_BYTES } from "./inspect.ts";
+import { IMAGES, pictureReport } from "./reports.ts";
+
+export interface Picture extends Inspection {
+  id: string;
+  name: string;
+  path: string;
+  uploaded: boolean;
+  bytes: number;
+  sha256: string;
+  /** Changes with the file and with this program, so that an unchanged one is not read again. */
+  stamp: string;
+}
+
+interface Album {
+  folder: string | null;
+  analyzedAt: number | null;
+  pictures: Picture[];
+  /** Folders that could not be entered. */
+  gaps: { subject: string; reason: string }[];
+}
+
+/** The album is one file that is read whole for each request. */
+const MAX_PICTURES = 10_000;
+/** Uploads are kept until the owner removes them. */
+const MAX_UPLOADS = 100;
+
+export const readPicture = (path: string): Buffer => readSmallFile(path, MAX_PICTURE_BYTES);
+
+const digestOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
+
+async function examine(path: string, name: string, build: string, known?: Picture): Promise<Picture> {
+  const identity = { id: digestOf(native(path)).slice(0, 16), name, path, uploaded: false };
+  try {
+    const { size, ctimeMs, ino } = lstatSync(native(path));
+    const stamp = `${size} ${ctimeMs} ${ino} ${build}`;
+    if (known?.stamp === stamp) return known;
+    const content = readPicture(path);
+    return { ...identity, ...(await inspectPicture(name, content)), bytes: size, sha256: digestOf(content), stamp };
+  } catch (error) {
+    const gap = `It could not be read: ${causeOf(error)}.`;
+    return {
+      ...identity,
+      format: null,
+      size: null,
+      location: null,
+      concerns: [],
+      gap,
+      whole: false,
+      bytes: 0,
+      sha256: "",
+      stamp: "",
+    };
+  }
+}
+
+/** The pictures of one chosen folder, and the uploaded ones, with what was found in each. Originals are only read. */
+export class Gallery {
+  readonly #folder: string;
+  #analyzing: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+
+  constructor(
+    private readonly ground: Ground,
+    private readonly malware: Pick<Malware, "places" | "scans">,
+  ) {
+    this.#folder = join(ground.environment.state, "images");
+    ground.core.journal.onCompleted(({ action, findingId }) => {
+      if (action.kind !== "quarantine-file" || !findingId) return;
+      const finding = ground.core.findings.of(IMAGES, "open").find(({ id }) => id === findingId);
+      if (finding) ground.core.findings.resolve(finding);
+    });
+  }
+
+  get isAnalyzing(): boolean {
+    return this.#waiting > 0;
+  }
+
+  album(): Album {
+    try {
+      return JSON.parse(readFileSync(join(this.#folder, "album.json"), "utf8"));
+    } catch {
+      // It holds only results, which the next analysis gives again.
+      return { folder: null, analyzedAt: null, pictures: [], gaps: [] };
+    }
+  }
+
+  /** Leaves out flagged pictures that have since been deleted or quarantined. */
+  pictures(album = this.album()): Picture[] {
+    return album.pictures.filter(({ concerns, path }) => !(concerns.some(isThreat) && isGone(path)));
+  }
+
+  folder(album = this.album()): string {
+    return album.folder ?? this.malware.places.userFolder("PICTURES");
+  }
+
+  get(id: string): Picture {
+    const picture = this.album().pictures.find((known) => known.id === id);
+    if (!picture) throw new CydError("not_found", `There is no picture ${id}. Analyze the folder again.`);
+    return picture;
+  }
+
+  content({ path }: Picture): Buffer {
+    this.malware.scans.requireFileAccess();
+    try {
+      return readPicture(path);
+    } catch (error) {
+      throw new CydError(isGone(path) ? "not_found" : "refused", `The picture could not be read: ${causeOf(error)}.`);
+    }
+  }
+
+  /** One analysis runs at a time. */
+  analyze(folder?: string): Promise<void> {
+    this.malware.scans.requireFileAccess();
+    this.#waiting++;
+    const done = this.#analyzing.then(() => this.#analyze(folder ?? this.folder())).finally(() => this.#waiting--);
+    this.#analyzing = done.catch(() => {});
+    return done;
+  }
+
+  async upload(name: string, content: Buffer): Promise<Picture> {
+    this.malware.scans.requireFileAccess();
+    const earlier = this.album().pictures.filter(({ uploaded }) => uploaded);
+    const same = earlier.find((known) => known.name === basename(name) && known.sha256 === digestOf(content));
+    if (same) return same;
+    if (earlier.length >= MAX_UPLOADS)
+      throw new CydError("refused", `At most ${MAX_UPLOADS} uploads are kept. Remove some first.`);
+    const { format, concerns, gap } = await inspectPicture(name, content);
+    if (!format && !concerns.some(isThreat)) throw new CydError("bad_input", `${name} is not a picture. ${gap}`);
+    const path = join(privateFolder(this.#folder), `upload-${newId()}`);
+    writePrivateFile(path, content);
+    const picture = { ...(await examine(path, basename(name), this.ground.environment.build.stamp)), uploaded: true };
+    this.#change((album) => ({ pictures: [picture, ...album.pictures] }));
+    return picture;
+  }
+
+  removeUpload(id: string): void {
+    const { uploaded, path } = this.get(id);
+    if (!uploaded)
+      throw new CydError("refused", "Only an uploaded copy can be removed here. Your own files are left alone.");
+    rmSync(path, { force: true });
+    this.#change((album) => ({ pictures: album.pictures.filter((picture) => picture.id !== id) }));
+  }
+
+  async #analyze(folder: string): Promise<void> {
+    const known = new Map(this.album().pictures.map((picture) => [picture.path, picture]));
+    const found: Picture[] = [];
+    const gaps: Album["gaps"] = [];
+    const breathe = breathing();
+    for (const { path, problem } of walk([folder], this.ground.environment.state)) {
+      await breathe();
+      if (problem) gaps.push({ subject: path, reason: problem });
+      // macOS leaves "._" files with each picture's name on other disks.
+      if (problem || !formatByName(path) || basename(path).startsWith("._")) continue;
+      if (found.length === MAX_PICTURES) {
+        gaps.push({
+          subject: folder,
+          reason: `Only its first ${counted(MAX_PICTURES, "picture")} were read. Choose a folder inside it.`,
+        });
+        break;
+      }
+      found.push(await examine(path, basename(path), this.ground.environment.build.stamp, known.get(path)));
+    }
+    const analyzedAt = this.ground.core.now();
+    this.#change((album) => ({
+      folder,
+      analyzedAt,
+      gaps,
+      pictures: [...album.pictures.filter(({ uploaded }) => uploaded), ...found],
+    }));
+  }
+
+  #change(edit: (album: Album) => Partial<Album>): void {
+    const before = this.album();
+    const album = { ...before, ...edit(before) };
+    writePrivateFile(join(privateFolder(this.#folder), "album.json"), JSON.stringify(album));
+    const checked = new Set(album.pictures.filter(({ gap }) => !gap).map(({ path }) => path));
+    const reports = this.pictures(album).flatMap((picture) => pictureReport(picture) ?? []);
+    syncFindings(
+      this.ground.core.findings,
+      IMAGES,
+      reports,
+      ({ detail }) => !checked.has(detail.path) && !isGone(detail.path),
+    );
+  }
+}
