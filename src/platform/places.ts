@@ -1,4 +1,3 @@
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Environment } from "./environment.ts";
 import { removableMounts } from "./linux/file-systems.ts";
@@ -82,9 +81,11 @@ export class Places {
   }
 
   quick(): string[] {
-    const temporary = process.platform === "win32" ? [] : this.#system("/tmp", "/var/tmp", "/dev/shm");
+    const { TMPDIR, TEMP } = this.environment.variables;
+    const shared = process.platform === "win32" ? [] : this.#system("/tmp", "/var/tmp", "/dev/shm");
+    const temporary = [TMPDIR, TEMP].flatMap((own) => own || []).concat(shared);
     const programs = runningPrograms(`${this.environment.systemRoot}/proc`);
-    return [...this.arrivals(), tmpdir(), ...temporary, ...this.#startup(), ...programs];
+    return [...this.arrivals(), ...temporary, ...this.#startup(), ...programs];
   }
 
   full(): string[] {
