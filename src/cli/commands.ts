@@ -116,6 +116,10 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
     .option("--reason <text>", "what to remember it by")
     .action(from(firewallCommands, "allow"));
   firewall
+    .command("why <program|address|port>")
+    .description("name the rule that made something stop working")
+    .action(from(firewallCommands, "why"));
+  firewall
     .command("confirm")
     .description("keep a change that would otherwise end after a minute")
     .action(from(firewallCommands, "confirm"));

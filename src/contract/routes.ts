@@ -5,18 +5,24 @@ import { appRoutes } from "./apps.ts";
 import { contactRoutes } from "./contacts.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
+import { firewallRoutes } from "./firewall.ts";
 import { imageRoutes } from "./images.ts";
 import { journalRoutes } from "./journal.ts";
+import { killswitchRoutes } from "./killswitch.ts";
 import { reflectionRoutes } from "./reflections.ts";
 import { scanRoutes } from "./scans.ts";
 import { settingsRoutes } from "./settings.ts";
 import { statusRoutes } from "./status.ts";
+import { stealthRoutes } from "./stealth.ts";
 
 /** The whole API. The server validates with it, OpenAPI is made from it, and the dashboard imports its types. */
 export const routes = {
   ...statusRoutes,
   ...alertRoutes,
   ...journalRoutes,
+  ...stealthRoutes,
+  ...killswitchRoutes,
+  ...firewallRoutes,
   ...settingsRoutes,
   ...scanRoutes,
   ...fileRoutes,

@@ -85,6 +85,9 @@ export const STEALTH_OPTIONS = [
 ] as const;
 export type StealthOption = (typeof STEALTH_OPTIONS)[number];
 
+export const NETWORK_TRUSTS = ["home", "public"] as const;
+export type NetworkTrust = (typeof NETWORK_TRUSTS)[number];
+
 /** The kinds of firewall rule that drop a packet. */
 export const DROP_CAUSES = ["killswitch", "scan", "block", "filter", "stealth", "feed"] as const;
 export type DropCause = (typeof DROP_CAUSES)[number];

@@ -8,6 +8,7 @@ import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
 import { createFirewall } from "./firewall/firewall.ts";
 import { createKillswitch } from "./firewall/killswitch.ts";
+import { createStealth } from "./firewall/stealth.ts";
 import { openGround } from "./ground.ts";
 import { Gallery } from "./images/gallery.ts";
 import { createMalware } from "./malware/malware.ts";
@@ -23,6 +24,7 @@ export async function openSuite(environment: Environment) {
 
   const malware = createMalware(ground);
   const firewall = createFirewall(ground);
+  const stealth = createStealth(core, firewall);
   const killswitch = createKillswitch(core, firewall);
   const attackers = createAttackers(ground, firewall);
   const apps = new Apps(ground);
@@ -34,6 +36,7 @@ export async function openSuite(environment: Environment) {
       appWatch(ground, apps),
       firewall.protection,
       ...attackers.protections,
+      stealth.protection,
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -45,6 +48,7 @@ export async function openSuite(environment: Environment) {
     registry,
     malware,
     firewall,
+    stealth,
     killswitch,
     attackers,
     apps,

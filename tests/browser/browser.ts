@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const QUIET_FLAGS = [
+export const QUIET_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -15,7 +15,7 @@ const QUIET_FLAGS = [
 ];
 const WCAG_22_AA = { type: "tag", values: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] };
 
-function findChromium() {
+export function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const found = BROWSER_NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!found) throw new Error(`The browser tests need one of these on PATH: ${BROWSER_NAMES.join(", ")}.`);

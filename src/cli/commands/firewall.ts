@@ -3,9 +3,11 @@ import { CydError } from "../../core/errors.ts";
 import type { Entry } from "../../core/journal-entries.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../core/units.ts";
 import { counted } from "../../core/words.ts";
+import { explain, type Remedy } from "../../protections/firewall/explain.ts";
 import { isPaused, resume as resumeBlocking } from "../../protections/firewall/pausing.ts";
 import { confirmTrials, openTrials } from "../../protections/firewall/trials.ts";
 import type { Suite } from "../../protections/suite.ts";
+import { explanationView } from "../../server/routes/firewall.ts";
 import { EXIT, type Invocation, withSuite } from "../invocation.ts";
 import { printEntry } from "./journal.ts";
 
@@ -76,4 +78,23 @@ export const resume = (invocation: Invocation) =>
     await firewall.link.enforce();
     invocation.terminal.result({ resumed }, [resumed ? "Automatic blocking is on again." : "It was not paused."]);
     return EXIT.fine;
+  });
+
+function remedyInWords(remedy: Remedy): string {
+  if ("undo" in remedy) return `cyd undo ${remedy.undo}`;
+  return "allow" in remedy ? `cyd firewall allow ${remedy.allow}` : "turn that option off in Stealth Mode";
+}
+
+export const why = (invocation: Invocation, what: string) =>
+  withSuite(invocation, async (suite) => {
+    const explanation = await explain(suite, what);
+    const { culprits, unchecked } = explanation;
+    const lines = culprits.flatMap(({ rule, packets, remedy }) => [
+      `${rule}. ${packets > 0 ? `It dropped ${counted(packets, "packet")}.` : "No packet was seen to be dropped."}`,
+      `  To end it: ${remedyInWords(remedy)}`,
+    ]);
+    const none = unchecked ?? "No rule of ours is in its way, and none has dropped its packets lately.";
+    invocation.terminal.result(explanationView(explanation), lines.length > 0 ? lines : [none]);
+    if (culprits.length > 0) return EXIT.found;
+    return unchecked ? EXIT.trouble : EXIT.fine;
   });

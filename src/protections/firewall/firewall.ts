@@ -65,6 +65,16 @@ export function createFirewall({ core, environment }: Ground) {
     isAllowed,
     blocksOn,
     status: () => watch.status(),
+    /** What the kernel holds, or why the helper could not be asked. */
+    async look(): Promise<{ found: ReadBack; unavailable: null } | { found: null; unavailable: string }> {
+      try {
+        await link.status();
+        return { found: await link.read(), unavailable: null };
+      } catch (error) {
+        if (error instanceof CydError) return { found: null, unavailable: error.message };
+        throw error;
+      }
+    },
     blocks: () => index.all(),
     blockOf: (target: IpAddress | Cidr): BlockEntry | undefined => blocksOn(target)[0],
     whyExempt: (range: Cidr) => guard.whyExempt([range], { orAllowed: true }),

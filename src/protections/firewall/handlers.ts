@@ -4,6 +4,7 @@ import type { Core } from "../../core/core.ts";
 import { CydError } from "../../core/errors.ts";
 import { MAX_BLOCKS } from "../../helper/policy.ts";
 import type { BlockIndex } from "./block-index.ts";
+import { outcomeOf } from "./cutting.ts";
 import type { HelperLink } from "./link.ts";
 import type { Change, LockOutGuard } from "./lock-out.ts";
 import { isPaused } from "./pausing.ts";
@@ -50,7 +51,12 @@ export function registerHandlers(parts: Parts): void {
     const cuts = (until ?? Infinity) > core.now() + TRIAL_MS ? guard.wouldCut(change) : null;
     context.expiresAt = cuts ? core.now() + TRIAL_MS : until;
     if (context.expiresAt !== null) journal.entries.setExpiry(context.id, context.expiresAt);
-    const receipt = receiptOf(change, context.id, await link.enforce());
+    const found = await link.enforce();
+    const receipt = receiptOf(change, context.id, found);
+    if (change.kind === "engage-killswitch") {
+      const detail = { operationId: context.id, mode: change.mode, ...outcomeOf(change.mode, found) };
+      core.events.record("killswitch-operation", [{ key: context.id, detail }]);
+    }
     if (context.findingId && change.kind !== "allow-address") core.findings.setStatus(context.findingId, "resolved");
     if (!cuts) return receipt;
     await announceTrial(core, { entryId: context.id, title: summaryOf(change).title, cuts, until }, context);

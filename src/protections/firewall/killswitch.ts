@@ -8,7 +8,10 @@ export type Killswitch = ReturnType<typeof createKillswitch>;
 /** Cuts this computer off, and no other. */
 export function createKillswitch({ journal }: Core, firewall: Firewall) {
   return {
-    engage: (mode: KillswitchMode): Promise<Entry> => journal.perform({ kind: "engage-killswitch", mode }),
+    async engage(mode: KillswitchMode): Promise<Entry> {
+      await firewall.link.status();
+      return journal.perform({ kind: "engage-killswitch", mode });
+    },
 
     /** Null if it was off. */
     async reset(): Promise<Entry | null> {

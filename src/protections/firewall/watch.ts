@@ -2,11 +2,18 @@ import { EventEmitter } from "node:events";
 import { messageOf } from "../../core/errors.ts";
 import { type ProtectionStatus, pause } from "../../core/protections.ts";
 import { SECOND } from "../../core/units.ts";
+import type { DropCause } from "../../core/vocabulary.ts";
 import { HelperUnreachable } from "../../helper/client.ts";
 import type { HelperStatus, Sightings } from "../../helper/reports.ts";
 import { type FeedSource, uploadFeed } from "./feed-upload.ts";
 import type { Parts } from "./handlers.ts";
 import { isPaused } from "./pausing.ts";
+
+declare module "../../core/events.ts" {
+  interface EventKinds {
+    "dropped-packets": { cause: DropCause };
+  }
+}
 
 const TICK_MS = SECOND / 2;
 /** How soon a new gateway or resolver is exempt, and a failure tried again. */
@@ -111,7 +118,7 @@ export class FirewallWatch extends EventEmitter<{ sightings: [Sightings] }> {
     do {
       try {
         for await (const report of link.client.watch(link.journalId, signal)) {
-          if ("sightings" in report) this.emit("sightings", report.sightings);
+          if ("sightings" in report) this.#takeSightings(report.sightings);
           else this.#takeStatus(report.status);
         }
       } catch (error) {
@@ -121,6 +128,13 @@ export class FirewallWatch extends EventEmitter<{ sightings: [Sightings] }> {
       if (this.helper && !signal.aborted) core.changes.emit("changed", "protections");
       this.helper = null;
     } while (await pause(RECONNECT_MS, signal));
+  }
+
+  #takeSightings(sightings: Sightings): void {
+    // By cause alone, so that no flood can make more than a few rows a minute.
+    const counts = sightings.drops.map(({ cause, packets }) => ({ key: cause, detail: { cause }, count: packets }));
+    this.parts.core.events.record("dropped-packets", counts);
+    this.emit("sightings", sightings);
   }
 
   #takeStatus(status: HelperStatus): void {

@@ -5,15 +5,7 @@ import { counted } from "../../core/words.ts";
 import type { ReadBack } from "../../helper/reports.ts";
 import type { Change } from "./lock-out.ts";
 import { type Rule, rangesBlockedBy, trafficInWords } from "./restrictions.ts";
-
-export const STEALTH_NAMES: Record<StealthOption, string> = {
-  no_ping: "No ping replies",
-  no_inbound: "No unsolicited inbound",
-  no_announcements: "No name announcements",
-  no_discovery: "No discovery",
-  private_addresses: "IPv6 privacy addresses",
-  scan_detection: "Scan detection",
-};
+import { STEALTH_TEXTS } from "./stealth-texts.ts";
 
 const against = (threat: string) => ({ remediation: { type: "block", threat, target: "other" } }) as const;
 
@@ -67,7 +59,7 @@ export function receiptOf(change: Change, id: string, found: ReadBack): string {
     case "engage-killswitch":
       return killswitchReceipt(found);
     case "set-stealth": {
-      const names = (options: StealthOption[]) => options.map((option) => STEALTH_NAMES[option]).join("; ");
+      const names = (options: StealthOption[]) => options.map((option) => STEALTH_TEXTS[option].name).join("; ");
       const missing = change.on ? change.options.filter((option) => !found.stealth.includes(option)) : [];
       const shortfall = missing.length > 0 ? ` Not possible on this system: ${names(missing)}.` : "";
       return `In force in the kernel: ${names(found.stealth) || "no stealth option"}.${shortfall}`;

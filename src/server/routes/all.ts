@@ -7,17 +7,23 @@ import { appHandlers } from "./apps.ts";
 import { contactHandlers } from "./contacts.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
+import { firewallHandlers } from "./firewall.ts";
 import { imageHandlers } from "./images.ts";
 import { journalHandlers } from "./journal.ts";
+import { killswitchHandlers } from "./killswitch.ts";
 import { reflectionHandlers } from "./reflections.ts";
 import { scanHandlers } from "./scans.ts";
 import { settingsHandlers } from "./settings.ts";
 import { statusHandlers } from "./status.ts";
+import { stealthHandlers } from "./stealth.ts";
 
 export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...statusHandlers(suite),
   ...alertHandlers(suite),
   ...journalHandlers(suite),
+  ...stealthHandlers(suite),
+  ...killswitchHandlers(suite),
+  ...firewallHandlers(suite),
   ...settingsHandlers(suite),
   ...scanHandlers(suite),
   ...fileHandlers(suite),

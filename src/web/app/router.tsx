@@ -52,7 +52,10 @@ export function createAppRouter() {
       "/images",
       lazyRouteComponent(() => import("./pages/images.tsx"), "ImagesPage"),
     ),
-    planned("/killswitch", "It will cut this computer off from every network with one press, until you undo it."),
+    page(
+      "/killswitch",
+      lazyRouteComponent(() => import("./pages/firewall.tsx"), "KillswitchPage"),
+    ),
     planned("/admin", "It will manage paired devices, how long history is kept, and exports."),
     page(
       "/malicious-apps",

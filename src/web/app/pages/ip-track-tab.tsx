@@ -1,11 +1,12 @@
 import { ContactsPanel } from "../../features/attackers/contacts-panel.tsx";
+import { SubnetBlock } from "../../features/firewall/subnet-block.tsx";
 import { InlineSettings } from "../../features/settings/setting-switch.tsx";
 
 export default function IpTrackTab() {
   return (
     <ContactsPanel
       settings={<InlineSettings names={["autoBlockSuspiciousConnections", "blockListedAddresses"]} />}
-      subnetBlock={null}
+      subnetBlock={<SubnetBlock />}
     />
   );
 }

@@ -12,6 +12,8 @@ import { plannedTab } from "./planned-tab.tsx";
 
 const IpTrackTab = lazy(() => import("./ip-track-tab.tsx"));
 const ReflectTab = lazy(() => import("./reflect-tab.tsx"));
+const BlockingTab = lazy(async () => ({ default: (await import("./firewall.tsx")).BlockingTab }));
+const KillswitchTab = lazy(async () => ({ default: (await import("./firewall.tsx")).KillswitchTab }));
 const AntivirusTab = lazy(() => import("./antivirus-tab.tsx"));
 
 const TABS: Tab[] = [
@@ -24,12 +26,7 @@ const TABS: Tab[] = [
       </OwnerOnly>
     ),
   },
-  plannedTab(
-    "ip-block",
-    "IP Block",
-    "IP Blocking Monitor",
-    "It will block addresses in this computer's firewall, and show what was dropped.",
-  ),
+  { id: "ip-block", label: "IP Block", content: <BlockingTab /> },
   plannedTab(
     "ip-bounce",
     "IP Bounce",
@@ -84,12 +81,7 @@ const TABS: Tab[] = [
     "Perpetual Defense",
     "It will watch whatever starts by itself, and catch an entry that comes back.",
   ),
-  plannedTab(
-    "killswitch",
-    "Killswitch",
-    "Universal Killswitch",
-    "It will cut this computer off from every network, until you undo it.",
-  ),
+  { id: "killswitch", label: "Killswitch", content: <KillswitchTab /> },
   { id: "scans", label: "Scans", content: <ScanHistory /> },
   {
     id: "alerts",

@@ -1,9 +1,11 @@
 import { Outlet, useRouter } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
+import { TrialNotice } from "../../features/firewall/trial-notice.tsx";
 import { PaymentCard } from "../../features/support/payment-card.tsx";
 import { SupportBanner } from "../../features/support/support-banner.tsx";
 import { useDesktop } from "../../lib/use-desktop.ts";
 import { buttonClasses } from "../../ui/button.tsx";
+import { OwnerOnly } from "../../ui/owner-only.tsx";
 import { BottomBar } from "./bottom-bar.tsx";
 import { DesktopHeader, MobileHeader } from "./headers.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -40,7 +42,12 @@ export function Shell() {
           tabIndex={-1}
           className="mx-auto flex max-w-7xl min-w-0 flex-1 flex-col justify-between gap-4 p-4 pb-24 outline-none md:gap-5 md:p-6 xl:px-8"
         >
-          <Outlet />
+          <div className="stack md:gap-5">
+            <OwnerOnly otherwise={null}>
+              <TrialNotice />
+            </OwnerOnly>
+            <Outlet />
+          </div>
           {desktop ? <SupportBanner /> : <PaymentCard />}
         </main>
       </div>

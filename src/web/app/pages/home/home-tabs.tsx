@@ -9,6 +9,7 @@ import { Columns, Stack } from "../../../ui/page.tsx";
 import { type Tab, UrlTabs } from "../../../ui/tabs.tsx";
 import { plannedTab } from "../planned-tab.tsx";
 
+const StealthTab = lazy(async () => ({ default: (await import("../firewall.tsx")).StealthTab }));
 const AntivirusTab = lazy(() => import("../antivirus-tab.tsx"));
 const FileSecurityTab = lazy(() => import("./file-security-tab.tsx"));
 
@@ -42,12 +43,7 @@ const TABS: Tab[] = [
     "Privacy Protection",
     "It will show which program opened the camera or the microphone, and let you switch them off.",
   ),
-  plannedTab(
-    "stealth",
-    "Advanced",
-    "Stealth Mode",
-    "It will stop this computer from answering strangers and announcing itself on a network.",
-  ),
+  { id: "stealth", label: "Advanced", content: <StealthTab /> },
   plannedTab(
     "ai-predictor",
     "AI Intel",

@@ -15,7 +15,7 @@ export function QuickActions({ activeAlerts, onViewAlerts }: { activeAlerts?: nu
         onClick={onViewAlerts}
       />
       <Link to="/killswitch" className={TILE_CLASSES}>
-        <TileContent muted icon={Power} label="Universal Killswitch" summary="Not built yet" />
+        <TileContent icon={Power} label="Universal Killswitch" summary="Cut this computer off" />
       </Link>
       <ActionTile disabled icon={Shuffle} label="Engage IP Bounce Every Second" summary="Not built yet" />
     </section>

@@ -1,0 +1,85 @@
+import { Ban, Plus, ShieldBan } from "lucide-react";
+import { useState } from "react";
+import type { Answer } from "../../../contract/routes.ts";
+import { useApiAction } from "../../api/use-action.ts";
+import { Button } from "../../ui/button.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Panel, Section } from "../../ui/panel.tsx";
+import { QueryState } from "../../ui/query-state.tsx";
+import { Stat, Stats } from "../../ui/stat.tsx";
+import { WithCommands } from "../../ui/with-commands.tsx";
+import { AllowDialog, BlockDialog } from "./dialogs.tsx";
+import { BlockList, RuleList } from "./lists.tsx";
+import { useFirewall } from "./queries.ts";
+import { SubnetBlock } from "./subnet-block.tsx";
+
+function Trouble({ reason, remedy, paused }: Answer<"GET /api/firewall">) {
+  const resume = useApiAction("POST /api/firewall/resume", {
+    success: () => ({ title: "IP Blocking Activated" }),
+    failure: { title: "Blocking Failed", text: "Unable to activate IP blocking." },
+  });
+  if (!reason) return null;
+  const action = paused && (
+    <Button size="small" pending={resume.isPending} onClick={() => resume.mutate({})}>
+      Resume
+    </Button>
+  );
+  return (
+    <Notice tone="caution" title={<WithCommands>{reason}</WithCommands>} action={action}>
+      <WithCommands>{remedy ?? ""}</WithCommands>
+    </Notice>
+  );
+}
+
+export function BlockingMonitor() {
+  const [dialog, setDialog] = useState<"block" | "allow" | null>(null);
+  const firewall = useFirewall();
+  const disabled = !firewall.data || firewall.data.state === "unavailable";
+  const close = () => setDialog(null);
+  return (
+    <Panel
+      title="IP Blocking Monitor"
+      icon={ShieldBan}
+      summary="The addresses that this computer's firewall drops, as read back from the kernel."
+      actions={
+        <Button variant="primary" icon={Ban} disabled={disabled} onClick={() => setDialog("block")}>
+          Block IP
+        </Button>
+      }
+    >
+      <QueryState query={firewall}>
+        {(state) => (
+          <>
+            <Trouble {...state} />
+            <Stats>
+              <Stat label="Blocked IPs" value={state.blocks} />
+              <Stat label="Auto-blocked" value={state.automaticBlocks} />
+              <Stat
+                label="Packets Dropped"
+                value={state.droppedPackets}
+                hint={state.droppedPackets === null && "It needs the helper"}
+              />
+            </Stats>
+            <Section title="Blocked IPs">
+              <BlockList total={state.blocks} />
+            </Section>
+            <Section
+              title="Blocking Rules"
+              summary="Your allow list, and the rules that other panels have made."
+              actions={
+                <Button icon={Plus} disabled={disabled} onClick={() => setDialog("allow")}>
+                  Always Allow
+                </Button>
+              }
+            >
+              <RuleList />
+            </Section>
+            <SubnetBlock />
+          </>
+        )}
+      </QueryState>
+      {dialog === "block" && <BlockDialog onClose={close} />}
+      {dialog === "allow" && <AllowDialog onClose={close} />}
+    </Panel>
+  );
+}
