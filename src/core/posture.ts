@@ -26,9 +26,11 @@ function* allConcerns({ openFindings, seriousFindings, lastScan, protections, no
     const text = `${counted(openFindings, "alert needs", "alerts need")} your decision.`;
     yield { code: "open_findings", blocking: seriousFindings > 0, text };
   }
-  for (const { name, state, essential } of protections) {
+  for (const protection of protections) {
+    const { name, state, essential } = protection;
     if (!essential || state === "on") continue;
-    if (state === "degraded") yield { code: "protection_limited", blocking: false, text: `${name} is limited.` };
+    if (state === "degraded")
+      yield { code: "protection_limited", blocking: false, text: protection.headline ?? `${name} is limited.` };
     else yield { code: "protection_down", blocking: true, text: `${name} is ${state}.` };
   }
   if (lastScan === null)

@@ -5,7 +5,14 @@ import { messageOf } from "./errors.ts";
 import { MINUTE } from "./units.ts";
 
 export type ProtectionStatus =
-  { state: "on" | "off" } | { state: "degraded" | "unavailable"; reason: string; remedy: string };
+  | { state: "on" | "off" }
+  | {
+      state: "degraded" | "unavailable";
+      reason: string;
+      remedy: string;
+      /** The reason in a few words, for the status card. Anyone may see it, so it names no path or address. */
+      headline?: string;
+    };
 
 export interface Protection {
   id: string;

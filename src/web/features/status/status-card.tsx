@@ -12,7 +12,8 @@ const concernTone = ({ code, blocking }: Concern): Tone =>
   blocking && code === "open_findings" ? "danger" : "caution";
 
 function verdictOf({ isProtected, concerns }: SecurityStatus): { title: string; tone: Tone; icon: LucideIcon } {
-  if (isProtected) return { title: "Device Protected", tone: "good", icon: ShieldCheck };
+  const isLimited = concerns.some(({ code }) => code === "protection_limited");
+  if (isProtected) return { title: "Device Protected", tone: isLimited ? "caution" : "good", icon: ShieldCheck };
   return { title: "Protection Needed", tone: concerns[0] ? concernTone(concerns[0]) : "caution", icon: ShieldAlert };
 }
 
