@@ -11,7 +11,7 @@ rule EICAR_Test_File {
   strings:
     $test = "X5O!P%@AP[4\\PZX54(P^)7CC)7}$\x45ICAR-STANDARD-\x41NTIVIRUS-TEST-FILE!$H+H*"
   condition:
-    $test at 0
+    uint16be(0) == 0x5835 and $test at 0
 }
 
 rule Reverse_Shell_Socket_Redirect {
@@ -187,7 +187,7 @@ rule PDF_Launches_Program {
     $launch = /\/S\s{0,8}\/Launch\b/
     $program = /\/F\s{0,8}\([^)]{0,200}(\.exe|\.bat|\.cmd|\.vbs|\.scr|\.ps1|\bcmd|powershell|\/bin\/(ba)?sh)\b/ nocase
   condition:
-    $header in (0..1024) and $launch and $program
+    (uint32be(0) == 0x25504446 or filesize < 64MB) and $header in (0..1024) and $launch and $program
 }
 
 rule Desktop_File_Runs_Download {

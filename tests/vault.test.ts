@@ -228,3 +228,10 @@ test("a file that belongs unaltered to a system package is not moved automatical
   writeFileSync(path, `${EICAR}\n`);
   expect((await quarantine(path)).quarantined).toBe(true);
 });
+
+test("what a list calls stalkerware is never moved automatically", async () => {
+  const { write, json } = makeMachine();
+  write("list.txt", `${createHash("md5").update("made up").digest("hex")};Made-up Stalkerware`);
+  const { output } = await json("scan", write("app", "made up"), "--rules", "list.txt", "--quarantine");
+  expect(output.files).toMatchObject([{ quarantined: false, note: expect.stringMatching(/can alert the person/) }]);
+});
