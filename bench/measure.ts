@@ -7,7 +7,7 @@ const SAMPLE_INTERVAL_MS = 50;
 
 export interface Measured {
   seconds: number;
-  /** The sum of each process's own peak, which is never less than the peak of their sum. */
+  /** The highest sum of the living processes' own peaks, which is never less than the peak of their sum. */
   megabytes: number;
   stdout: string;
 }
@@ -25,20 +25,22 @@ export function megabytesOf(pid: number, field: "VmHWM" | "VmRSS"): number {
 export async function measure(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<Measured> {
   const started = performance.now();
   const child = spawn(program, args, { env, stdio: ["ignore", "pipe", "ignore"] });
-  const peaks = new Map<number, number>();
   const seconds = () => (performance.now() - started) / 1000;
-  const megabytes = () => [...peaks.values()].reduce((sum, peak) => sum + peak, 0);
+  let megabytes = 0;
   let stdout = "";
   child.stdout.setEncoding("utf8").on("data", (text) => {
     stdout += text;
   });
   const sampler = setInterval(() => {
     const family = familyOf(child.pid ?? 0);
-    for (const pid of family) peaks.set(pid, megabytesOf(pid, "VmHWM") || (peaks.get(pid) ?? 0));
-    if (megabytes() > CAP.megabytes || seconds() > CAP.seconds) for (const pid of family) process.kill(pid, "SIGKILL");
+    megabytes = Math.max(
+      megabytes,
+      family.reduce((sum, pid) => sum + megabytesOf(pid, "VmHWM"), 0),
+    );
+    if (megabytes > CAP.megabytes || seconds() > CAP.seconds) for (const pid of family) process.kill(pid, "SIGKILL");
   }, SAMPLE_INTERVAL_MS);
   const [, signal] = await once(child, "close").finally(() => clearInterval(sampler));
   if (signal)
     throw new Error(`${program} was stopped by ${signal}. The cap is ${CAP.megabytes} MB and ${CAP.seconds} s.`);
-  return { seconds: seconds(), megabytes: megabytes(), stdout };
+  return { seconds: seconds(), megabytes, stdout };
 }

@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { Shield } from "lucide-react";
+import { CircleSlash, Shield } from "lucide-react";
 import type { Item } from "../../api/client.ts";
 import { useApiQuery } from "../../api/use-api-query.ts";
 import { type Status, StatusBadge } from "../../ui/badge.tsx";
@@ -10,15 +10,29 @@ import { Panel } from "../../ui/panel.tsx";
 import { QueryState } from "../../ui/query-state.tsx";
 import { WithCommands } from "../../ui/with-commands.tsx";
 
-const STATES: Record<Item<"GET /api/protections">["state"], Status> = {
+type Protection = Item<"GET /api/protections">;
+
+const STATES: Record<Protection["state"], Status> = {
   on: { label: "On", tone: "good" },
   off: { label: "Off", tone: "neutral" },
   degraded: { label: "Limited", tone: "caution" },
-  unavailable: { label: "Unavailable", tone: "danger" },
+  unavailable: { label: "Unavailable", tone: "warning", icon: CircleSlash },
 };
 
 const useProtections = () =>
   useApiQuery("GET /api/protections", {}, { topics: ["protections", "settings", "feeds"], pollMs: 5000 });
+
+/** Protections in one state for one reason share a row, so that a missing helper is one thing to do and not five. */
+function grouped(protections: Protection[]): Protection[] {
+  const rows = new Map<string, Protection>();
+  for (const protection of protections) {
+    const key = `${protection.state} ${protection.reason}`;
+    const row = rows.get(key);
+    rows.set(key, row ? { ...row, name: `${row.name}, ${protection.name}` } : protection);
+  }
+  const rank = ({ state }: Protection) => ["degraded", "unavailable", "on", "off"].indexOf(state);
+  return [...rows.values()].sort((a, b) => rank(a) - rank(b));
+}
 
 export function ProtectionSummary() {
   return (
@@ -51,7 +65,7 @@ export function ProtectionsPanel() {
       <QueryState query={useProtections()}>
         {(protections) => (
           <List label="Protections">
-            {protections.map(({ id, name, state, reason, remedy }) => (
+            {grouped(protections).map(({ id, name, state, reason, remedy }) => (
               <Row
                 key={id}
                 title={name}
