@@ -7,6 +7,7 @@ import type { Benchmark } from "./benchmark.ts";
 
 const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   scan: () => import("./scan.ts"),
+  checkup: () => import("./checkup.ts"),
 };
 
 const { values, positionals } = parseArgs({

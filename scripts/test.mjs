@@ -15,6 +15,8 @@ ensurePrograms({
   convert: "imagemagick",
   exiftool: "libimage-exiftool-perl",
   flatpak: "flatpak",
+  crontab: "cron",
+  sshd: "openssh-server",
   gcab: "gcab",
   genisoimage: "genisoimage",
   "heif-enc": "libheif-examples",

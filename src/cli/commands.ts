@@ -57,6 +57,18 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
     .option("--clean <path>", "also write a cleaned copy, never over another file")
     .action(from(() => import("./commands/image.ts"), "image"));
 
+  const checkupCommands = () => import("./commands/checkup.ts");
+  cyd
+    .command("checkup")
+    .description("check this computer's set-up, and look for whatever spies or hides on it")
+    .option("--root <folder>", "check the Linux system that is mounted there, and change nothing")
+    .option("--deep", "compare every system program with its package, and search further")
+    .action(from(checkupCommands, "checkup"));
+  cyd
+    .command("contain <id>")
+    .description("carry out the fix of a finding that the check-up listed")
+    .action(from(checkupCommands, "contain"));
+
   const vaultCommands = () => import("./commands/quarantine.ts");
   const quarantine = cyd.command("quarantine").description("work with the vault");
   quarantine.command("list").description("list the quarantined files").action(from(vaultCommands, "list"));

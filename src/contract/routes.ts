@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { alertRoutes } from "./alerts.ts";
 import { antivirusRoutes } from "./antivirus.ts";
 import { appRoutes } from "./apps.ts";
+import { checkupRoutes } from "./checkup.ts";
 import { contactRoutes } from "./contacts.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
@@ -32,6 +33,7 @@ export const routes = {
   ...feedRoutes,
   ...contactRoutes,
   ...reflectionRoutes,
+  ...checkupRoutes,
 };
 
 type Routes = typeof routes;

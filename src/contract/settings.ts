@@ -20,6 +20,10 @@ const Settings = z.object({
   scanNotifications: z.boolean(),
   fileAccess: z.boolean().describe("While off, the dashboard and the background protections read no file."),
   deepScan: z.boolean().describe("Scan with the higher limits on size, depth and time."),
+  behaviorAnalysis: z.boolean().describe("Examine how running programs behave, in the check-up and once a minute."),
+  networkMonitoring: z
+    .boolean()
+    .describe("Examine programs' listeners and connections, in the check-up and once a minute."),
   watchedFolders: z.array(FilePath).describe("Watched besides downloads and the desktop."),
   learningMode: z.enum(LEARNING_MODES),
 });

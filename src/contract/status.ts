@@ -24,7 +24,7 @@ const SecurityStatus = z.object({
   threatsBlockedThisWeek: Count,
   appsScanned: Count.nullable().describe("Programs among the files of the last completed scan."),
   securityScore: z.number().nullable(),
-  securityScoreReason: z.string().nullable().describe("Why there is no score."),
+  securityScoreReason: z.string().nullable().describe("What the score rests on, or why there is none."),
   activeAlerts: Count,
   scansCompleted: Count,
   concerns: z.array(Concern).describe("What needs the owner's attention, most urgent first."),

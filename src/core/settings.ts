@@ -22,6 +22,8 @@ export const DEFAULT_SETTINGS = {
   scanNotifications: true,
   fileAccess: true,
   deepScan: false,
+  behaviorAnalysis: true,
+  networkMonitoring: true,
   watchedFolders: [] as string[],
   learningMode: "continuous" as LearningMode,
 };

@@ -46,6 +46,12 @@ export const IMAGE_CONCERNS = [
 ] as const;
 export type ImageConcernKind = (typeof IMAGE_CONCERNS)[number];
 
+export const CHECK_STATUSES = ["passed", "failed", "not_applicable", "not_checked"] as const;
+
+/** The stages of the check-up, in the order that they run. */
+export const STAGES = ["malware", "spyware", "rootkit", "behavioral", "network", "permissions"] as const;
+export type StageId = (typeof STAGES)[number];
+
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 

@@ -4,6 +4,8 @@ import { Apps } from "./apps/apps.ts";
 import { MaliciousApps } from "./apps/malicious.ts";
 import { appWatch } from "./apps/protection.ts";
 import { createAttackers } from "./attackers/attackers.ts";
+import { Checkup } from "./checkup/checkup.ts";
+import { checkupProtections } from "./checkup/protections.ts";
 import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
 import { createFirewall } from "./firewall/firewall.ts";
@@ -28,6 +30,7 @@ export async function openSuite(environment: Environment) {
   const killswitch = createKillswitch(core, firewall);
   const attackers = createAttackers(ground, firewall);
   const apps = new Apps(ground);
+  const checkup = new Checkup(ground, { malware, apps, firewall });
 
   const registry = new ProtectionRegistry(
     [
@@ -37,6 +40,7 @@ export async function openSuite(environment: Environment) {
       firewall.protection,
       ...attackers.protections,
       stealth.protection,
+      ...checkupProtections(ground, checkup),
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -54,6 +58,7 @@ export async function openSuite(environment: Environment) {
     apps,
     gallery: new Gallery(ground, malware),
     maliciousApps: new MaliciousApps(ground, apps, malware),
+    checkup,
     async close() {
       await malware.close();
       core.queries.database.close();

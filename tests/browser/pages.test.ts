@@ -10,13 +10,15 @@ const TABS = [
   "/?tab=threat-detection",
   "/?tab=privacy",
   "/reports?tab=alerts",
+  "/reports?tab=perpetual",
+  "/security-tips",
   ...["scanner", "intel", "learning", "stats", "advanced"].map((view) => `/reports?tab=ai-antivirus&view=${view}`),
 ];
 const LIKE_FEATURES = [
   "/port-security",
   "/gps-threat-map",
   "/permissions",
-  "/security-tips",
+
   "/images",
   "/killswitch",
   "/admin",

@@ -4,6 +4,7 @@ import type { Handlers } from "../handlers.ts";
 import { alertHandlers } from "./alerts.ts";
 import { antivirusHandlers } from "./antivirus.ts";
 import { appHandlers } from "./apps.ts";
+import { checkupHandlers } from "./checkup.ts";
 import { contactHandlers } from "./contacts.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
@@ -33,4 +34,5 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...feedHandlers(suite),
   ...contactHandlers(suite),
   ...reflectionHandlers(suite),
+  ...checkupHandlers(suite),
 });

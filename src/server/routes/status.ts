@@ -14,8 +14,12 @@ export const protectionView = ({ id, name, state, ...status }: ProtectionReport,
   remedy: detailed && "remedy" in status ? status.remedy : null,
 });
 
-export function securityStatus({ core: { findings, journal, now }, malware }: Suite, protections: ProtectionReport[]) {
+export function securityStatus(
+  { core: { findings, journal, now }, malware, checkup }: Suite,
+  protections: ProtectionReport[],
+) {
   const lastScan = malware.history.lastCompleted();
+  const { score, scoreReason } = checkup.rating();
   const openFindings = findings.countOpen();
   const concerns = concernsAbout({
     openFindings,
@@ -30,8 +34,8 @@ export function securityStatus({ core: { findings, journal, now }, malware }: Su
     threatsBlocked: journal.entries.countRemediations(),
     threatsBlockedThisWeek: journal.entries.countRemediations(now() - 7 * DAY),
     appsScanned: lastScan?.programs ?? null,
-    securityScore: null,
-    securityScoreReason: "The check-up that gives the score is not built yet.",
+    securityScore: score,
+    securityScoreReason: scoreReason,
     activeAlerts: openFindings,
     scansCompleted: malware.history.countCompleted(),
     concerns,

@@ -47,7 +47,6 @@ export function createAppRouter() {
       "/permissions",
       lazyRouteComponent(() => import("./pages/apps.tsx"), "PermissionsPage"),
     ),
-    planned("/security-tips", "It will give advice that starts from the checks that this computer failed."),
     page(
       "/images",
       lazyRouteComponent(() => import("./pages/images.tsx"), "ImagesPage"),
@@ -55,6 +54,10 @@ export function createAppRouter() {
     page(
       "/killswitch",
       lazyRouteComponent(() => import("./pages/firewall.tsx"), "KillswitchPage"),
+    ),
+    page(
+      "/security-tips",
+      lazyRouteComponent(() => import("./pages/security-tips.tsx"), "SecurityTipsPage"),
     ),
     planned("/admin", "It will manage paired devices, how long history is kept, and exports."),
     page(

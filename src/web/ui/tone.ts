@@ -12,3 +12,5 @@ export const TONE_ICONS: Record<Tone, LucideIcon> = {
   warning: TriangleAlert,
   danger: OctagonAlert,
 };
+
+export const scoreTone = (score: number) => (score >= 80 ? "good" : score >= 60 ? "caution" : "danger");

@@ -14,6 +14,7 @@ const IpTrackTab = lazy(() => import("./ip-track-tab.tsx"));
 const ReflectTab = lazy(() => import("./reflect-tab.tsx"));
 const BlockingTab = lazy(async () => ({ default: (await import("./firewall.tsx")).BlockingTab }));
 const KillswitchTab = lazy(async () => ({ default: (await import("./firewall.tsx")).KillswitchTab }));
+const PerpetualTab = lazy(() => import("./perpetual-tab.tsx"));
 const AntivirusTab = lazy(() => import("./antivirus-tab.tsx"));
 
 const TABS: Tab[] = [
@@ -75,12 +76,15 @@ const TABS: Tab[] = [
       </OwnerOnly>
     ),
   },
-  plannedTab(
-    "perpetual",
-    "Perpetual",
-    "Perpetual Defense",
-    "It will watch whatever starts by itself, and catch an entry that comes back.",
-  ),
+  {
+    id: "perpetual",
+    label: "Perpetual",
+    content: (
+      <OwnerOnly>
+        <PerpetualTab />
+      </OwnerOnly>
+    ),
+  },
   { id: "killswitch", label: "Killswitch", content: <KillswitchTab /> },
   { id: "scans", label: "Scans", content: <ScanHistory /> },
   {

@@ -11,7 +11,10 @@ export interface Editing {
   editor: SettingsEditor;
 }
 
-function SettingSwitch({ name, settings, editor }: Editing & { name: SwitchName }) {
+/** For a panel that knows a setting by another name. */
+type Labels = Partial<Record<SwitchName, string>>;
+
+function SettingSwitch({ name, labels, settings, editor }: Editing & { name: SwitchName; labels?: Labels }) {
   const [asking, setAsking] = useState(false);
   // A second press during the pause takes the first one back.
   const next = !(editor.unsaved[name] ?? settings[name]);
@@ -21,6 +24,7 @@ function SettingSwitch({ name, settings, editor }: Editing & { name: SwitchName 
     <>
       <SwitchRow
         {...SWITCH_TEXTS[name]}
+        label={labels?.[name] ?? SWITCH_TEXTS[name].label}
         checked={settings[name]}
         pending={name in editor.unsaved}
         onChange={isFinal ? () => setAsking(true) : apply}
@@ -39,18 +43,18 @@ function SettingSwitch({ name, settings, editor }: Editing & { name: SwitchName 
   );
 }
 
-export function SettingSwitches({ names, ...editing }: Editing & { names: SwitchName[] }) {
+export function SettingSwitches({ names, ...editing }: Editing & { names: SwitchName[]; labels?: Labels }) {
   return names.map((name) => <SettingSwitch key={name} name={name} {...editing} />);
 }
 
 /** A few settings side by side, for the panel that they govern. */
-export function InlineSettings({ names }: { names: SwitchName[] }) {
+export function InlineSettings({ names, labels }: { names: SwitchName[]; labels?: Labels }) {
   const editor = useSettingsEditor();
   return (
     <QueryState query={useSettings()}>
       {(settings) => (
         <SwitchGrid>
-          <SettingSwitches names={names} settings={settings} editor={editor} />
+          <SettingSwitches names={names} labels={labels} settings={settings} editor={editor} />
         </SwitchGrid>
       )}
     </QueryState>

@@ -10,6 +10,14 @@ export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }
     summary: "Scans each new file in Downloads, on the desktop and in watched folders.",
   },
   deepScan: { label: "Deep Scan", summary: "Opens larger files and deeper archives, and takes longer." },
+  behaviorAnalysis: {
+    label: "Behavior Analysis",
+    summary: "Looks each minute for programs that run from memory, log keys or open a remote shell.",
+  },
+  networkMonitoring: {
+    label: "Network Monitoring",
+    summary: "Looks each minute for back doors that listen, and at whom a suspect program talks to.",
+  },
   autoScan: { label: "Auto Scan", summary: "Runs a quick scan once a day." },
   autoUpdate: { label: "Auto Update", summary: "Downloads the enabled feeds of rules and hashes once a day." },
   autoRemediation: {

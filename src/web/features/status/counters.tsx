@@ -1,10 +1,8 @@
 import { formatNumber, formatPercent, ifMeasured } from "../../lib/format.ts";
 import { QueryState } from "../../ui/query-state.tsx";
 import { Stat, Stats } from "../../ui/stat.tsx";
-import type { Tone } from "../../ui/tone.ts";
+import { scoreTone } from "../../ui/tone.ts";
 import { type SecurityStatus, useSecurityStatus } from "./queries.ts";
-
-const scoreTone = (score: number): Tone => (score >= 80 ? "good" : score >= 60 ? "caution" : "danger");
 
 export function Score({ securityScore, securityScoreReason }: SecurityStatus) {
   return (

@@ -1,16 +1,18 @@
 import { lazy } from "react";
 import { ActiveAlertsPanel } from "../../../features/alerts/alerts.tsx";
 import { PermissionsCard } from "../../../features/apps/permissions.tsx";
+import { ScorePanel } from "../../../features/checkup/score-panel.tsx";
 import { ThreatAnalysisPanel } from "../../../features/images/threat-analysis.tsx";
 import { RecentActionsPanel } from "../../../features/journal/journal-panels.tsx";
 import { ProtectionsPanel } from "../../../features/protections/protections.tsx";
 import { useSecurityStatus } from "../../../features/status/queries.ts";
+import { TipsCard } from "../../../features/tips/tips.tsx";
 import { Columns, Stack } from "../../../ui/page.tsx";
 import { type Tab, UrlTabs } from "../../../ui/tabs.tsx";
 import { plannedTab } from "../planned-tab.tsx";
 
 const StealthTab = lazy(async () => ({ default: (await import("../firewall.tsx")).StealthTab }));
-const AntivirusTab = lazy(() => import("../antivirus-tab.tsx"));
+const ShieldTab = lazy(() => import("./shield-tab.tsx"));
 const FileSecurityTab = lazy(() => import("./file-security-tab.tsx"));
 
 function OverviewTab() {
@@ -22,14 +24,18 @@ function OverviewTab() {
         <PermissionsCard />
         <ThreatAnalysisPanel linked />
       </Stack>
-      <ProtectionsPanel />
+      <Stack>
+        <ScorePanel />
+        <TipsCard />
+        <ProtectionsPanel />
+      </Stack>
     </Columns>
   );
 }
 
 const TABS: Tab[] = [
   { id: "overview", label: "Overview", content: <OverviewTab /> },
-  { id: "ai-protection", label: "AI Shield", content: <AntivirusTab /> },
+  { id: "ai-protection", label: "AI Shield", content: <ShieldTab /> },
   { id: "threat-detection", label: "Scan", content: <FileSecurityTab /> },
   plannedTab(
     "middleman",

@@ -1,0 +1,85 @@
+import { accessSync, constants } from "node:fs";
+import { dirname } from "node:path";
+import { ownLineage, type ProcessState } from "../../../platform/linux/process-table.ts";
+import { native } from "../../../platform/paths.ts";
+import type { Line } from "../startup/lines.ts";
+import type { System } from "../system.ts";
+
+// `path` is what the examined system calls a file, and `at` is where this computer finds it.
+
+export interface MoveStep {
+  type: "move";
+  path: string;
+  at: string;
+  sha256: string;
+  size: number;
+}
+
+export interface LinesStep {
+  type: "lines";
+  path: string;
+  /** Null for the user's own cron table. */
+  at: string | null;
+  lines: string[];
+  isScript: boolean;
+}
+
+export interface PauseStep extends Pick<ProcessState, "pid" | "startedAt" | "name"> {
+  type: "pause";
+}
+
+export interface ExtensionStep {
+  type: "extension";
+  path: string;
+  at: string;
+  aside: string;
+}
+
+/** One reversible part of containing a program. */
+export type Step = MoveStep | LinesStep | PauseStep | ExtensionStep;
+
+export async function moving({ disk }: System, path: string): Promise<Step[]> {
+  const sha256 = await disk.digest(path, "sha256");
+  return sha256 ? [{ type: "move", path, at: disk.locate(path), sha256, size: disk.stat(path)?.size ?? 0 }] : [];
+}
+
+export function disablingLines({ disk }: System, path: string, lines: Line[], isScript: boolean): Step {
+  const at = path.startsWith("/") ? disk.locate(path) : null;
+  return { type: "lines", path, at, lines: [...new Set(lines.map(({ raw }) => raw))], isScript };
+}
+
+export const pausing = ({ pid, startedAt, name }: ProcessState): Step[] => [{ type: "pause", pid, startedAt, name }];
+
+export function inWords(step: Step): string {
+  if (step.type === "move") return `Move ${step.path} to the vault`;
+  if (step.type === "extension") return `Set the extension ${step.path} aside`;
+  if (step.type === "pause") return `Pause ${step.name} (process ${step.pid})`;
+  return `Disable ${step.lines.length === 1 ? "one line" : `${step.lines.length} lines`} of ${step.path}`;
+}
+
+export function isPermitted(step: Step): boolean {
+  try {
+    if (step.type !== "pause" && step.at !== null) accessSync(native(dirname(step.at)), constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const ORDER = { pause: 0, lines: 1, move: 2, extension: 3 };
+
+/** Each step once. Processes come first, so that they cannot put their files back meanwhile. */
+export function merged(steps: readonly Step[]): Step[] {
+  const byTarget = new Map<string | number, Step>();
+  // Pausing this process, or the session that it runs in, would leave nothing that could undo it.
+  const spared = [1, ...ownLineage()];
+  for (const step of steps) {
+    if (step.type === "pause" && spared.includes(step.pid)) continue;
+    const target = step.type === "pause" ? step.pid : step.path;
+    const earlier = byTarget.get(target);
+    if (earlier?.type === "lines" && step.type === "lines")
+      byTarget.set(target, { ...step, lines: [...new Set([...earlier.lines, ...step.lines])] });
+    else if (earlier?.type !== "lines") byTarget.set(target, step);
+  }
+  return [...byTarget.values()].sort((a, b) => ORDER[a.type] - ORDER[b.type]);
+}

@@ -1,0 +1,95 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import type { SettingValues } from "../../core/settings.ts";
+import { native } from "../../platform/paths.ts";
+import type { Apps } from "../apps/apps.ts";
+import type { Firewall } from "../firewall/firewall.ts";
+import type { Ground } from "../ground.ts";
+import type { Malware } from "../malware/malware.ts";
+import type { FileResult } from "../malware/scanning/scanner.ts";
+import { fileKey } from "../malware/threat-reports.ts";
+import { Gaps } from "./clue.ts";
+import { appPermissionSensor, extensionSensor, extensionsOf, judgeApps, stalkerwareSensor } from "./stages/apps.ts";
+import { behaviourSensor } from "./stages/behaviour.ts";
+import { fileSensor, startupSensor } from "./stages/files.ts";
+import { hostsSensor, socketSensor } from "./stages/network.ts";
+import { privilegeSensor } from "./stages/privileges.ts";
+import { hidingSensor, packageSensor } from "./stages/rootkit.ts";
+import type { Look, Sensor } from "./stages/sensor.ts";
+import { spyingSensor } from "./stages/spying.ts";
+import { baselineInForce } from "./startup/baseline.ts";
+import { reviewStartup } from "./startup/clues.ts";
+import { readStartup } from "./startup/entries.ts";
+import { once, type System } from "./system.ts";
+
+const WITHOUT_BASELINE = [
+  ...[startupSensor, fileSensor, spyingSensor, stalkerwareSensor, packageSensor, hidingSensor, behaviourSensor],
+  ...[socketSensor, hostsSensor, privilegeSensor, appPermissionSensor],
+];
+
+export const SENSORS = {
+  all: [...WITHOUT_BASELINE, extensionSensor],
+  mounted: WITHOUT_BASELINE,
+  /** Light enough to repeat every minute. */
+  running: [spyingSensor, behaviourSensor, socketSensor],
+  sweep: [startupSensor, extensionSensor, spyingSensor, behaviourSensor, socketSensor],
+};
+
+export const switchedOn = (sensors: Sensor[], { behaviorAnalysis, networkMonitoring }: SettingValues): Sensor[] =>
+  sensors.filter(
+    ({ stage }) => (stage !== "behavioral" || behaviorAnalysis) && (stage !== "network" || networkMonitoring),
+  );
+
+export interface Parts {
+  ground: Ground;
+  malware: Malware;
+  apps: Apps;
+  firewall: Firewall;
+}
+
+async function scanFiles(
+  { ground, malware }: Parts,
+  { isMounted }: System,
+  paths: string[],
+  deep: boolean,
+): Promise<FileResult[]> {
+  if (paths.length === 0) return [];
+  const scanner = await malware.scanner({ deep });
+  // An ordinary scan would remember the disk's file names in the cache.
+  if (isMounted)
+    return Promise.all(
+      paths.map(async (path) => ({
+        ...(await scanner.scanAs(basename(path), path, statSync(native(path)).size)),
+        path,
+      })),
+    );
+  const results: FileResult[] = [];
+  await scanner.scan(paths, (result) => {
+    const known = ground.core.findings.find(fileKey(result.path));
+    results.push({
+      ...result,
+      vouchedFor: result.vouchedFor || (known?.status === "trusted" && known.fingerprint === result.sha256),
+    });
+  });
+  return results;
+}
+
+export function lookAt(parts: Parts, system: System, deep: boolean): Look {
+  const { core, environment } = parts.ground;
+  const baseline = once(() => (system.isMounted ? null : (baselineInForce(core.journal)?.action.baseline ?? null)));
+  return {
+    system,
+    deep,
+    baseline,
+    apps: once(() => judgeApps(parts.apps, system)),
+    extensions: once(() => extensionsOf(environment)),
+    indicators: parts.apps.indicators,
+    sockets: () => parts.ground.sockets.snapshot(0),
+    scan: (paths) => scanFiles(parts, system, paths, deep),
+    startup: once(async () => {
+      const gaps = new Gaps();
+      const startup = await readStartup(system, gaps);
+      return { ...startup, ...(await reviewStartup(system, startup.entries, baseline(), gaps)), gaps: gaps.reasons };
+    }),
+  };
+}

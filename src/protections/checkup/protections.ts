@@ -1,0 +1,120 @@
+import { lstatSync } from "node:fs";
+import { type Protection, type ProtectionStatus, pause } from "../../core/protections.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../core/units.ts";
+import { listFolderOrNothing, native } from "../../platform/paths.ts";
+import type { Ground } from "../ground.ts";
+import type { Checkup } from "./checkup.ts";
+import { baselineInForce } from "./startup/baseline.ts";
+
+/** A few hundred `lstat` calls. Unlike inotify, they also cover folders that do not exist yet. */
+const WATCH_INTERVAL_MS = 2 * SECOND;
+/** For what leaves no trace in a watched place: a cron table behind `crontab`, or Windows's registry. */
+const SWEEP_INTERVAL_MS = 15 * MINUTE;
+/** After a sweep the watch rests this many times as long, so that a file that never settles cannot take a core. */
+const REST_FACTOR = 5;
+/** Past this, an update that seems to be under way has been abandoned, or is a trick to blind the watch. */
+const UPDATE_PATIENCE_MS = 10 * MINUTE;
+const RUNNING_INTERVAL_MS = MINUTE;
+/** The first page is served before the first checks begin. */
+const FIRST_CHECKS_AFTER_MS = 2 * SECOND;
+
+function stampOf(path: string): string {
+  try {
+    const stats = lstatSync(native(path), { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.ctimeMs}` : "";
+  } catch {
+    return "closed";
+  }
+}
+
+export function perpetualStatus({ core, schedule }: Ground, { record }: Checkup): ProtectionStatus {
+  if (!core.settings.current().fileAccess || !(schedule || baselineInForce(core.journal))) return { state: "off" };
+  const [gap, ...others] = record.current().sweep?.gaps ?? [];
+  if (!gap) return { state: "on" };
+  const reason = `${gap}${others.length > 0 ? ` So it is with ${others.length} more.` : ""}`;
+  return { state: "degraded", reason, remedy: "An administrator can read more: run `sudo cyd checkup` now and then." };
+}
+
+function perpetualDefense(ground: Ground, checkup: Checkup): Protection {
+  const { core, environment } = ground;
+  /** dpkg writes a package's files before it lists them. */
+  const isUpdating = () => listFolderOrNothing(`${environment.systemRoot}/var/lib/dpkg/updates`).length > 0;
+  return {
+    id: "perpetual-defense",
+    name: "Perpetual Defense",
+    status: () => perpetualStatus(ground, checkup),
+    async run(signal) {
+      let seen = new Map<string, string>();
+      let sweptAt = 0;
+      let settledAt = core.now();
+      let isOn = false;
+      const reconsider = () => {
+        isOn = perpetualStatus(ground, checkup).state !== "off";
+      };
+      reconsider();
+      core.changes.watch("journal", signal, reconsider);
+      for (let rest = 0; await pause(Math.max(WATCH_INTERVAL_MS, rest), signal); ) {
+        rest = 0;
+        if (!isOn) continue;
+        if (!isUpdating()) settledAt = core.now();
+        else if (core.now() - settledAt < UPDATE_PATIENCE_MS) continue;
+        // Stamped before the sweep, so that a change during it brings another.
+        const stamps = new Map(checkup.watched.map((path) => [path, stampOf(path)]));
+        const hasChanged = [...stamps].some(([path, stamp]) => seen.get(path) !== stamp);
+        if (!hasChanged && core.now() - sweptAt < SWEEP_INTERVAL_MS) continue;
+        [seen, sweptAt] = [stamps, core.now()];
+        await checkup.sweep({ asked: false });
+        rest = REST_FACTOR * (core.now() - sweptAt);
+      }
+    },
+  };
+}
+
+function behaviorAnalysis({ core, schedule }: Ground, checkup: Checkup): Protection {
+  const isOn = () =>
+    schedule !== null && core.settings.current().fileAccess && core.settings.current().behaviorAnalysis;
+  return {
+    id: "behavior",
+    name: "Behavior Analysis",
+    status() {
+      if (!isOn()) return { state: "off" };
+      if (process.platform === "linux") return { state: "on" };
+      return {
+        state: "unavailable",
+        reason: "Running programs are examined on Linux only.",
+        remedy: "Keep your system's own protection switched on.",
+      };
+    },
+    async run(signal) {
+      while (schedule && process.platform === "linux" && (await pause(RUNNING_INTERVAL_MS, signal))) {
+        const { fileAccess, behaviorAnalysis, networkMonitoring } = core.settings.current();
+        if (fileAccess && (behaviorAnalysis || networkMonitoring)) await checkup.lookAtRunning();
+      }
+    },
+  };
+}
+
+function scheduledCheckup({ core, schedule }: Ground, checkup: Checkup): Protection {
+  const isOn = () => schedule !== null && core.settings.current().fileAccess;
+  const isOlderThan = (age: number, last: { at: number } | null) => Math.abs(core.now() - (last?.at ?? 0)) >= age;
+  return {
+    id: "checkup",
+    name: "Daily Check-up",
+    status: () => ({ state: isOn() ? "on" : "off" }),
+    async run(signal) {
+      if (isOn() && (await pause(FIRST_CHECKS_AFTER_MS, signal)) && isOlderThan(HOUR, checkup.record.current().checks))
+        await checkup.refreshChecks();
+      while (await schedule?.(signal)) {
+        const { checks, stages } = checkup.record.current();
+        if (isOn() && isOlderThan(DAY, stages)) await checkup.run({ asked: false });
+        else if (isOn() && isOlderThan(HOUR, checks)) await checkup.refreshChecks();
+      }
+    },
+  };
+}
+
+export const checkupProtections = (ground: Ground, checkup: Checkup): Protection[] => [
+  perpetualDefense(ground, checkup),
+  behaviorAnalysis(ground, checkup),
+  scheduledCheckup(ground, checkup),
+];

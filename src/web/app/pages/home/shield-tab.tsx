@@ -1,0 +1,20 @@
+import { AdvancedProtectionPanel } from "../../../features/checkup/advanced-protection.tsx";
+import { PerpetualSummaryPanel } from "../../../features/perpetual/perpetual-panels.tsx";
+import { InlineSettings } from "../../../features/settings/setting-switch.tsx";
+import AntivirusTab from "../antivirus-tab.tsx";
+
+export default function ShieldTab() {
+  const switches = (
+    <div className="stack gap-2">
+      <InlineSettings names={["realTimeProtection", "deepScan"]} labels={{ deepScan: "Deep System Scan" }} />
+      <InlineSettings names={["behaviorAnalysis", "networkMonitoring"]} />
+    </div>
+  );
+  return (
+    <>
+      <AdvancedProtectionPanel switches={switches} />
+      <PerpetualSummaryPanel />
+      <AntivirusTab />
+    </>
+  );
+}
