@@ -8,6 +8,7 @@ import type { Benchmark } from "./benchmark.ts";
 const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   scan: () => import("./scan.ts"),
   checkup: () => import("./checkup.ts"),
+  flood: () => import("./flood.ts"),
 };
 
 const { values, positionals } = parseArgs({

@@ -10,11 +10,13 @@ import { firewallRoutes } from "./firewall.ts";
 import { imageRoutes } from "./images.ts";
 import { journalRoutes } from "./journal.ts";
 import { killswitchRoutes } from "./killswitch.ts";
+import { portRoutes } from "./ports.ts";
 import { reflectionRoutes } from "./reflections.ts";
 import { scanRoutes } from "./scans.ts";
 import { settingsRoutes } from "./settings.ts";
 import { statusRoutes } from "./status.ts";
 import { stealthRoutes } from "./stealth.ts";
+import { transmissionRoutes } from "./transmissions.ts";
 
 /** The whole API. The server validates with it, OpenAPI is made from it, and the dashboard imports its types. */
 export const routes = {
@@ -34,6 +36,8 @@ export const routes = {
   ...contactRoutes,
   ...reflectionRoutes,
   ...checkupRoutes,
+  ...portRoutes,
+  ...transmissionRoutes,
 };
 
 type Routes = typeof routes;

@@ -55,7 +55,7 @@ export type StageId = (typeof STAGES)[number];
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 
-export const FEED_KINDS = ["rules", "hashes", "stalkerware", "addresses"] as const;
+export const FEED_KINDS = ["rules", "hashes", "stalkerware", "addresses", "advisories", "exploited"] as const;
 export type FeedKindId = (typeof FEED_KINDS)[number];
 
 /** What the owner may accuse an attacker of. */
@@ -72,7 +72,7 @@ export const ATTACK_TYPES = [
 export type AttackType = (typeof ATTACK_TYPES)[number];
 
 /** What can change. The event stream names these, and screens refresh by them. */
-export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds"] as const;
+export const TOPICS = ["findings", "journal", "events", "protections", "settings", "scans", "feeds", "ports"] as const;
 export type Topic = (typeof TOPICS)[number];
 
 export const THREAT_TYPES = ["proxy", "vpn", "mitm", "dns_hijack", "ssl_strip", "network_intercept", "other"] as const;

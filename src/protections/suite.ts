@@ -15,6 +15,10 @@ import { openGround } from "./ground.ts";
 import { Gallery } from "./images/gallery.ts";
 import { createMalware } from "./malware/malware.ts";
 import { malwareProtections } from "./malware/protections.ts";
+import { openPortsProtection } from "./ports/open-ports.ts";
+import { portScanProtection } from "./ports/port-scans.ts";
+import { createPorts } from "./ports/ports.ts";
+import { createTransmissions } from "./transmissions/transmissions.ts";
 
 export type Suite = Awaited<ReturnType<typeof openSuite>>;
 
@@ -31,6 +35,8 @@ export async function openSuite(environment: Environment) {
   const attackers = createAttackers(ground, firewall);
   const apps = new Apps(ground);
   const checkup = new Checkup(ground, { malware, apps, firewall });
+  const ports = createPorts(ground, firewall);
+  const transmissions = createTransmissions(ground, firewall, attackers.reputation);
 
   const registry = new ProtectionRegistry(
     [
@@ -41,6 +47,9 @@ export async function openSuite(environment: Environment) {
       ...attackers.protections,
       stealth.protection,
       ...checkupProtections(ground, checkup),
+      portScanProtection(ground, ports),
+      openPortsProtection(ground, ports),
+      transmissions.protection,
       dailyUpdate(core, updater, schedule),
     ],
     core.changes,
@@ -59,6 +68,8 @@ export async function openSuite(environment: Environment) {
     gallery: new Gallery(ground, malware),
     maliciousApps: new MaliciousApps(ground, apps, malware),
     checkup,
+    ports,
+    transmissions,
     async close() {
       await malware.close();
       core.queries.database.close();

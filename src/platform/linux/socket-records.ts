@@ -6,7 +6,7 @@ import type { Endpoint } from "../sockets.ts";
 const AF_INET = 2;
 const RECORD_BYTES = 72;
 const ATTRIBUTE = { tcpInfo: 2, cgroupId: 21 };
-const TCP_INFO = { bytesReceived: 128, bytesSent: 200, bytesResent: 208, end: 216 };
+const TCP_INFO = { bytesAcknowledged: 120, bytesReceived: 128, end: 136 };
 
 const LITTLE_ENDIAN = endianness() === "LE";
 const IPV4_MAPPED = Buffer.from("00000000000000000000ffff", "hex");
@@ -21,6 +21,7 @@ export interface SocketRecord {
   /** Zero if no program holds it. */
   inode: number;
   cgroupId: number | null;
+  /** `sent` is what the other end has acknowledged: the count of sent bytes includes those that a firewall dropped. */
   bytes: { sent: number; received: number } | null;
 }
 
@@ -60,7 +61,7 @@ export function parseSocketRecord(message: Buffer): SocketRecord {
     if (type === ATTRIBUTE.cgroupId) record.cgroupId = u64(value);
     if (type === ATTRIBUTE.tcpInfo && size >= TCP_INFO.end)
       record.bytes = {
-        sent: u64(value + TCP_INFO.bytesSent) - u64(value + TCP_INFO.bytesResent),
+        sent: u64(value + TCP_INFO.bytesAcknowledged),
         received: u64(value + TCP_INFO.bytesReceived),
       };
   }

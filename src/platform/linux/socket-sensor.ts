@@ -86,7 +86,9 @@ export async function openLinuxSocketSensor(systemRoot: string): Promise<SocketS
       const state = stateOf(socket);
       const isServed = ["*", local.address].some((address) => served.has(`${protocol} ${address} ${local.port}`));
       const direction = isServed && state !== "connecting" ? "inbound" : "outbound";
-      return { ...common(socket), remote, state, direction, bytes };
+      // The kernel counts the packet that opens a connection as one byte.
+      const sent = Math.max(0, (bytes?.sent ?? 0) - Number(direction === "outbound"));
+      return { ...common(socket), remote, state, direction, bytes: bytes && { ...bytes, sent } };
     }
 
     return { listeners, connections: sockets.filter((socket) => !isListening(socket)).map(connectionOf) };

@@ -55,7 +55,9 @@ await sleep(700);
 const readsWhileQuiet = reads;
 const [first] = await Promise.all([talk(8001, "192.0.2.1"), talk(8001, "2001:db8::1"), talk(8002, "127.0.0.1")]);
 await until(() => seen.opened.length >= 4);
-const snapshot = await watch.snapshot(0);
+let snapshot = await watch.snapshot(0);
+while (snapshot.connections.some(({ bytes }) => bytes.sent === 0))
+  snapshot = await sleep(20).then(() => watch.snapshot(0));
 first.resetAndDestroy();
 await until(() => seen.closed.length >= 2);
 stop.abort();

@@ -51,6 +51,11 @@ export class SocketWatch {
     return this.#looking;
   }
 
+  /** Null where sockets cannot be listed, for a screen that has other things to show. */
+  snapshotOrNull(): Promise<SocketSnapshot | null> {
+    return this.snapshot().catch(() => null);
+  }
+
   status(): Promise<ProtectionStatus> {
     return this.snapshot(REFRESH_MS).then(
       () => ({ state: "on" }),

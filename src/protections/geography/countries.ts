@@ -4,9 +4,6 @@ import type { Reader, Response } from "mmdb-lib";
 import { familyOf, type IpAddress } from "../../core/addresses.ts";
 import { specialRange } from "../../core/special-addresses.ts";
 
-/** The database's licence asks for this link on every screen that shows a result. */
-export const COUNTRY_CREDIT = { text: "IP Geolocation by DB-IP", url: "https://db-ip.com" };
-
 type Database = Reader<Response & { country_code: string }>;
 
 async function openDatabase(family: 4 | 6): Promise<Database> {

@@ -12,11 +12,13 @@ import { firewallHandlers } from "./firewall.ts";
 import { imageHandlers } from "./images.ts";
 import { journalHandlers } from "./journal.ts";
 import { killswitchHandlers } from "./killswitch.ts";
+import { portHandlers } from "./ports.ts";
 import { reflectionHandlers } from "./reflections.ts";
 import { scanHandlers } from "./scans.ts";
 import { settingsHandlers } from "./settings.ts";
 import { statusHandlers } from "./status.ts";
 import { stealthHandlers } from "./stealth.ts";
+import { transmissionHandlers } from "./transmissions.ts";
 
 export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...statusHandlers(suite),
@@ -35,4 +37,6 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...contactHandlers(suite),
   ...reflectionHandlers(suite),
   ...checkupHandlers(suite),
+  ...portHandlers(suite),
+  ...transmissionHandlers(suite),
 });

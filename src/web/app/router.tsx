@@ -41,7 +41,10 @@ export function createAppRouter() {
       lazyRouteComponent(() => import("./pages/settings.tsx"), "SettingsPage"),
     ),
     planned("/features", "It will list every feature, with what it does and where to find it."),
-    planned("/port-security", "It will show which programs accept connections, and let you close their ports."),
+    page(
+      "/port-security",
+      lazyRouteComponent(() => import("./pages/port-security.tsx"), "PortSecurityPage"),
+    ),
     planned("/gps-threat-map", "It will place the addresses behind network threats on a map that works offline."),
     page(
       "/permissions",

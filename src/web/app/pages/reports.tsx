@@ -16,6 +16,7 @@ const BlockingTab = lazy(async () => ({ default: (await import("./firewall.tsx")
 const KillswitchTab = lazy(async () => ({ default: (await import("./firewall.tsx")).KillswitchTab }));
 const PerpetualTab = lazy(() => import("./perpetual-tab.tsx"));
 const AntivirusTab = lazy(() => import("./antivirus-tab.tsx"));
+const TransmissionsTab = lazy(() => import("./transmissions-tab.tsx"));
 
 const TABS: Tab[] = [
   {
@@ -61,12 +62,7 @@ const TABS: Tab[] = [
     "Channel Isolation",
     "It will pin Wi-Fi to your real access point, and warn of look-alike networks.",
   ),
-  plannedTab(
-    "transmissions",
-    "Transmissions",
-    "Transmission Defense",
-    "It will show each program's live connections, with rules to watch or block them.",
-  ),
+  { id: "transmissions", label: "Transmissions", content: <TransmissionsTab /> },
   {
     id: "ai-antivirus",
     label: "AI Antivirus",

@@ -12,6 +12,8 @@ type NewFeed = Sent<"POST /api/feeds">["body"];
 export const FEED_KINDS: Record<NewFeed["kind"], string> = {
   rules: "YARA rules",
   hashes: "File hashes",
+  advisories: "Debian advisories",
+  exploited: "Exploited vulnerabilities",
   addresses: "IP addresses",
   stalkerware: "Stalkerware indicators",
 };

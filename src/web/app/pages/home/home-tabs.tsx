@@ -14,6 +14,7 @@ import { plannedTab } from "../planned-tab.tsx";
 const StealthTab = lazy(async () => ({ default: (await import("../firewall.tsx")).StealthTab }));
 const ShieldTab = lazy(() => import("./shield-tab.tsx"));
 const FileSecurityTab = lazy(() => import("./file-security-tab.tsx"));
+const NetworkTab = lazy(() => import("./network-tab.tsx"));
 
 function OverviewTab() {
   return (
@@ -37,12 +38,7 @@ const TABS: Tab[] = [
   { id: "overview", label: "Overview", content: <OverviewTab /> },
   { id: "ai-protection", label: "AI Shield", content: <ShieldTab /> },
   { id: "threat-detection", label: "Scan", content: <FileSecurityTab /> },
-  plannedTab(
-    "middleman",
-    "Network",
-    "Middle-man Detection",
-    "It will notice when a proxy, a forged gateway or a changed resolver intercepts your traffic.",
-  ),
+  { id: "middleman", label: "Network", content: <NetworkTab /> },
   plannedTab(
     "privacy",
     "Privacy",

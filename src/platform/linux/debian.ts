@@ -1,0 +1,44 @@
+import { runProgram } from "../programs.ts";
+import type { Listener } from "../sockets.ts";
+import { readTextOrNull } from "../text-files.ts";
+
+export interface DebianPackage {
+  name: string;
+  /** Advisories go by the source package and its version, which a rebuild (`+b1`) does not change. */
+  source: string;
+  version: string;
+}
+
+/** The codename, on Debian itself. Systems made from it have versions of their own. */
+export function debianRelease(systemRoot: string): string | null {
+  const release = readTextOrNull(`${systemRoot}/etc/os-release`) ?? "";
+  if (!/^ID=["']?debian["']?\s*$/m.test(release)) return null;
+  return /^VERSION_CODENAME=["']?([a-z]+)/m.exec(release)?.[1] ?? "sid";
+}
+
+const literal = (path: string) => path.replace(/[[*?\\]/g, "\\$&");
+
+/** What to ask dpkg for. Another user's program is hidden from us, and systemd itself holds a unit's socket. */
+export function filePatternsOf({ program, service }: Pick<Listener, "program" | "service">): string[] {
+  if (program?.path && !service?.endsWith(".socket"))
+    // With /usr merged, a package may list /bin/x for what the disk calls /usr/bin/x.
+    return [...new Set([program.path, program.path.replace(/^\/usr(?=\/(s?bin|lib\w*)\/)/, "")])].map(literal);
+  return service ? [`*/systemd/system/${literal(service.replace(/@.*\./, "@."))}`] : [];
+}
+
+export async function debianPackageWith(patterns: string[], systemRoot: string): Promise<DebianPackage | null> {
+  async function query(...args: string[]): Promise<string> {
+    const { exitCode, stdout, stderr } = await runProgram("dpkg-query", [
+      `--admindir=${systemRoot}/var/lib/dpkg`,
+      ...args,
+    ]);
+    if (exitCode !== 0 && exitCode !== 1) throw new Error(`dpkg could not be asked. ${stderr}`.trim());
+    return stdout;
+  }
+  if (patterns.length === 0) return null;
+  const owner = /^(?!(?:local )?diversion )([^\s,]+)(?:, .*?)?: \//m.exec(await query("--search", "--", ...patterns));
+  if (!owner?.[1]) return null;
+  const format = ["binary:Package", "source:Package", "source:Version"].map((field) => `\${${field}}\\n`).join("");
+  const [name, source, version] = (await query("--show", `--showformat=${format}`, owner[1])).split("\n");
+  return name && source && version ? { name, source, version } : null;
+}

@@ -1,0 +1,67 @@
+import type { Finding } from "../../core/findings.ts";
+import { type Protection, pause } from "../../core/protections.ts";
+import { syncFindings } from "../../core/syncing.ts";
+import { MINUTE, SECOND } from "../../core/units.ts";
+import type { Listener } from "../../platform/sockets.ts";
+import { keepFlushing } from "../connections/tally.ts";
+import { together } from "../connections/together.ts";
+import type { Ground } from "../ground.ts";
+import { closes, ruleFor } from "./port-rules.ts";
+import type { Ports } from "./ports.ts";
+import { ranked } from "./vulnerabilities/assessment.ts";
+import { exposureReports, OPEN_PORTS } from "./vulnerabilities/exposure-reports.ts";
+
+/** Listeners that come and go in a burst, as at start-up, are judged once. */
+const SETTLE_MS = 2 * SECOND;
+/** An update of a package changes nothing that is watched. */
+const RECHECK_MS = 5 * MINUTE;
+
+const identityOf = (listeners: Listener[]) =>
+  listeners
+    .flatMap(({ id, transient }) => (transient ? [] : id))
+    .sort()
+    .join();
+
+/** Watches who listens and who connects, and keeps the findings about exposed services current. */
+export function openPortsProtection({ core, sockets }: Ground, { rules, log, vulnerabilities }: Ports): Protection {
+  async function judgeListeners(): Promise<void> {
+    const { listeners } = await sockets.snapshot();
+    const inForce = rules.list();
+    const isClosed = ({ local, protocol }: Listener) => closes(ruleFor(inForce, local.port, protocol));
+    const { all, notChecked } = await vulnerabilities.assess(listeners);
+    const exposed = ranked(all.filter(({ listener }) => !isClosed(listener)));
+    const wasBlindTo = ({ fault }: Finding) => notChecked !== null && fault !== "risky_service";
+    syncFindings(core.findings, OPEN_PORTS, exposureReports(exposed), wasBlindTo);
+  }
+
+  async function run(signal: AbortSignal): Promise<void> {
+    if ((await sockets.status()).state !== "on") return;
+    let judgedAt = -Infinity;
+    let listening: string | undefined;
+    const judgeAgain = () => {
+      judgedAt = -Infinity;
+    };
+    async function keepJudging(signal: AbortSignal): Promise<void> {
+      while (await pause(SETTLE_MS, signal)) {
+        if (core.now() - judgedAt < RECHECK_MS) continue;
+        judgedAt = core.now();
+        await judgeListeners();
+      }
+    }
+    await together(signal, (signal) => {
+      for (const topic of ["journal", "feeds"] as const) core.changes.watch(topic, signal, judgeAgain);
+      const following = sockets.follow(signal, ({ opened, snapshot }) => {
+        const inbound = opened.filter(({ direction }) => direction === "inbound");
+        if (inbound.length > 0) log.accepted(inbound, rules.list());
+        const identity = identityOf(snapshot.listeners);
+        if (identity === listening) return;
+        listening = identity;
+        judgeAgain();
+        core.changes.emit("changed", "ports");
+      });
+      return [following, keepJudging(signal), keepFlushing(signal, () => log.flush())];
+    });
+  }
+
+  return { id: OPEN_PORTS, name: "Open Ports", status: () => sockets.status(), run };
+}

@@ -1,0 +1,106 @@
+import { readCidr } from "../../core/addresses.ts";
+import type { Core } from "../../core/core.ts";
+import type { Aggregate } from "../../core/events.ts";
+import type { Report } from "../../core/findings.ts";
+import { DAY, HOUR } from "../../core/units.ts";
+import type { Severity } from "../../core/vocabulary.ts";
+import type { Page } from "../../store/queries.ts";
+import type { Firewall } from "../firewall/firewall.ts";
+
+const TOP = 10;
+/** Keeps a request short on a server that is attacked all day. */
+const MAX_GUESSERS = 2000;
+
+type Row = Aggregate<"port-event">;
+
+const eventsSince = (kind: string) => `FROM events WHERE kind = '${kind}' AND minute >= ?`;
+
+/** Reads what `PortLog` stored, together with the password guessing that the watcher of logins found. */
+export class PortHistory {
+  constructor(
+    private readonly core: Core,
+    private readonly firewall: Firewall,
+  ) {}
+
+  #isBlocked(name: string): boolean {
+    const range = readCidr(name);
+    return range.ok && this.firewall.blockOf(range.value) !== undefined;
+  }
+
+  #guessing(since: number, limit = MAX_GUESSERS): Row[] {
+    const sql = `SELECT report, last_seen AS lastAt FROM findings WHERE last_seen >= ? AND protection = 'logins'
+      AND report ->> 'fault' = 'brute_force' ORDER BY last_seen DESC LIMIT ?`;
+    return this.core.queries.all<{ report: string; lastAt: number }>(sql, since, limit).map(({ report, lastAt }) => {
+      const { subject, severity, meaning, detail }: Report<{ attackCount: number }> = JSON.parse(report);
+      return {
+        ...{ lastAt, count: detail.attackCount },
+        detail: {
+          ...{ attackType: "brute_force", severity, address: subject.name, port: null, protocol: "tcp" },
+          ...{ blocked: this.#isBlocked(subject.name), quarantined: false, packetBytes: null, signature: meaning },
+        },
+      };
+    });
+  }
+
+  newest({ limit, offset }: Page): Row[] {
+    const upTo = { limit: limit + offset, offset: 0 };
+    return [...this.core.events.newest("port-event", upTo), ...this.#guessing(0, upTo.limit)]
+      .sort((a, b) => b.lastAt - a.lastAt)
+      .slice(offset, upTo.limit);
+  }
+
+  totals() {
+    const { queries, now } = this.core;
+    const [dayAgo, hourAgo] = [now() - DAY, now() - HOUR];
+    const sql = `SELECT detail ->> 'severity' AS severity, detail ->> 'blocked' AS blocked, last_at >= ? AS recent,
+      count(*) AS events ${eventsSince("port-event")} GROUP BY 1, 2, 3`;
+    type Group = { severity: Severity; blocked: number | boolean; recent: number | boolean; events: number };
+    const groups: Group[] = [
+      ...queries.all<Group>(sql, hourAgo, dayAgo),
+      ...this.#guessing(dayAgo).map(({ detail, lastAt }) => ({ ...detail, recent: lastAt >= hourAgo, events: 1 })),
+    ];
+    const count = (wanted: (group: Group) => unknown) =>
+      groups.filter(wanted).reduce((sum, { events }) => sum + events, 0);
+    return {
+      eventsLastDay: count(() => true),
+      eventsLastHour: count(({ recent }) => recent),
+      blockedEventsLastHour: count(({ recent, blocked }) => recent && blocked),
+      criticalEvents: count(({ severity }) => severity === "critical"),
+      highSeverityEvents: count(({ severity }) => severity === "high"),
+    };
+  }
+
+  busiestPorts(): { port: number; lastAt: number; connections: number; blocked: number }[] {
+    const sql = `SELECT detail ->> 'port' AS port, max(last_at) AS lastAt, sum(count) AS connections,
+      sum(count * (detail ->> 'blocked')) AS blocked ${eventsSince("port-activity")}
+      GROUP BY 1 HAVING port IS NOT NULL ORDER BY connections DESC, lastAt DESC LIMIT ${TOP}`;
+    return this.core.queries.all(sql, this.core.now() - DAY);
+  }
+
+  blockedPackets(): number {
+    const sql = `SELECT sum(count) ${eventsSince("port-activity")} AND detail ->> 'blocked'`;
+    return this.core.queries.number(sql, this.core.now() - DAY);
+  }
+
+  suspects(): { address: string; attempts: number; lastAt: number; blocked: boolean }[] {
+    const since = this.core.now() - DAY;
+    const sql = `SELECT detail ->> 'address' AS address, sum(count) AS attempts, max(last_at) AS lastAt
+      ${eventsSince("port-event")} AND detail ->> 'attackType' <> 'monitored_connection'
+      GROUP BY 1 HAVING address IS NOT NULL ORDER BY attempts DESC LIMIT ${TOP}`;
+    const stored = this.core.queries.all<{ address: string; attempts: number; lastAt: number }>(sql, since);
+    const suspects = new Map(stored.map((suspect) => [suspect.address, suspect]));
+    for (const { detail, count, lastAt } of this.#guessing(since)) {
+      const address = String(detail.address);
+      const known = suspects.get(address);
+      suspects.set(address, {
+        address,
+        attempts: count + (known?.attempts ?? 0),
+        lastAt: Math.max(lastAt, known?.lastAt ?? 0),
+      });
+    }
+    return [...suspects.values()]
+      .sort((a, b) => b.attempts - a.attempts)
+      .slice(0, TOP)
+      .map((suspect) => ({ ...suspect, blocked: this.#isBlocked(suspect.address) }));
+  }
+}

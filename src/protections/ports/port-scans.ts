@@ -1,0 +1,34 @@
+import type { Protection, ProtectionStatus } from "../../core/protections.ts";
+import type { Sightings } from "../../helper/reports.ts";
+import { inTurn } from "../connections/in-turn.ts";
+import type { Firewall } from "../firewall/firewall.ts";
+import type { Ground } from "../ground.ts";
+import type { Ports } from "./ports.ts";
+import { PORT_SCANS } from "./scan-reports.ts";
+import { ScanResponder } from "./scan-responder.ts";
+
+/** Whatever else limits the firewall, it either sees scans or does not. */
+export async function scanStatus(firewall: Firewall): Promise<ProtectionStatus> {
+  const status = await firewall.status();
+  if (status.state !== "degraded") return status;
+  return (await firewall.link.status()).seesScans ? { state: "on" } : { ...status, state: "unavailable" };
+}
+
+/** Takes what the kernel saw at closed ports and what it dropped. */
+export function portScanProtection({ core }: Ground, { firewall, rules, log }: Ports): Protection {
+  const responder = new ScanResponder(core, firewall);
+
+  async function take({ scans, probes, drops }: Sightings): Promise<void> {
+    const inbound = drops.filter(({ direction }) => direction === "in");
+    log.turnedAway(probes, inbound, rules.list());
+    for (const scan of scans) log.scanned(scan, await responder.respond(scan));
+    log.flush();
+  }
+
+  return {
+    id: PORT_SCANS,
+    name: "Port Scan Detection",
+    status: () => scanStatus(firewall),
+    run: (signal) => inTurn<Sightings>(signal, (put, until) => firewall.onSightings(until, put), take),
+  };
+}

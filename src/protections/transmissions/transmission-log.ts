@@ -1,0 +1,100 @@
+import type { Core } from "../../core/core.ts";
+import type { Observation } from "../../core/events.ts";
+import { DAY } from "../../core/units.ts";
+import type { Connection } from "../../platform/sockets.ts";
+import type { Page } from "../../store/queries.ts";
+import { RowBudget } from "../connections/row-budget.ts";
+import { Tally } from "../connections/tally.ts";
+import { bytesOf, type Outcome, type Transmission } from "./transmission.ts";
+
+export type Logged = Transmission & { id: string; at: number };
+
+declare module "../../core/events.ts" {
+  interface EventKinds {
+    /** Only those that are listed, blocked or named by a rule. Null counts those beyond a minute's budget. */
+    transmission: Logged | null;
+    /** Every connection, by its outcome alone. */
+    "transmission-count": Outcome;
+  }
+}
+
+/** Ordinary connections are held in memory alone, so that no record of the owner's browsing builds up on the disk. */
+const RECENT = 200;
+const ROWS_PER_MINUTE = 20;
+
+const isFlagged = ({ action, verdict }: Transmission) => action !== "allow" || verdict === "listed";
+
+export class TransmissionLog {
+  readonly #recent = new Map<string, Logged>();
+  readonly #counts: Tally<"transmission-count">;
+  readonly #flagged: Tally<"transmission">;
+  readonly #rows: RowBudget<"transmission">;
+
+  constructor(private readonly core: Core) {
+    this.#counts = new Tally(core.events, "transmission-count");
+    this.#flagged = new Tally(core.events, "transmission");
+    this.#rows = new RowBudget<"transmission">(ROWS_PER_MINUTE, core.now, () => ({ key: "rest", detail: null }));
+  }
+
+  /** `key` is the connection's id, by which its bytes are kept current. */
+  add(key: string, transmission: Transmission): void {
+    const at = this.core.now();
+    const logged = { ...transmission, id: `${at} ${key}`, at };
+    this.#recent.delete(key);
+    this.#recent.set(key, logged);
+    if (this.#recent.size > RECENT) this.#recent.delete(this.#recent.keys().next().value ?? key);
+    this.#counts.add([{ key: logged.action, detail: logged.action }]);
+    this.#store(logged);
+  }
+
+  #store(logged: Logged): void {
+    const row: Observation<"transmission"> = { key: logged.id, detail: logged };
+    if (isFlagged(logged)) this.#flagged.add(this.#rows.fit([row]));
+  }
+
+  /** A flagged connection is stored again at its end, with its last count of bytes. */
+  follow(open: Connection[], closed: Connection[]): void {
+    for (const connection of open) {
+      const logged = this.#recent.get(connection.id);
+      if (logged) logged.bytes = bytesOf(connection) ?? logged.bytes;
+    }
+    for (const { id } of closed) {
+      const logged = this.#recent.get(id);
+      if (logged) this.#store(logged);
+    }
+  }
+
+  wasQuarantined(key: string): boolean {
+    return this.#recent.get(key)?.action === "quarantine";
+  }
+
+  flush(): void {
+    this.#counts.flush();
+    this.#flagged.flush();
+  }
+
+  newest({ limit, offset }: Page): Logged[] {
+    const wanted = limit + offset;
+    // A connection can have two rows, of which the later comes first.
+    const stored = this.core.events.newest("transmission", { limit: 2 * wanted, offset: 0 });
+    const oldestFirst = [...stored.reverse().flatMap(({ detail }) => detail ?? []), ...this.#recent.values()];
+    return [...new Map(oldestFirst.map((logged) => [logged.id, logged])).values()]
+      .sort((a, b) => b.at - a.at)
+      .slice(offset, wanted);
+  }
+
+  lastDay(): Record<Outcome | "total", number> {
+    this.flush();
+    const sql = `SELECT detail ->> '$' AS outcome, sum(count) AS count FROM events
+      WHERE kind = 'transmission-count' AND minute >= ? GROUP BY key`;
+    const counts = { total: 0, allow: 0, block: 0, quarantine: 0, monitor: 0 };
+    for (const { outcome, count } of this.core.queries.all<{ outcome: Outcome; count: number }>(
+      sql,
+      this.core.now() - DAY,
+    )) {
+      counts[outcome] = count;
+      counts.total += count;
+    }
+    return counts;
+  }
+}
