@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { readEnvironment } from "../platform/environment.ts";
 import { exactArguments } from "../platform/linux/arguments.ts";
@@ -6,6 +7,9 @@ import type { WorkerProcesses } from "../protections/malware/worker/processes.ts
 import { defineCommands } from "./commands.ts";
 import { EXIT, type Invocation } from "./invocation.ts";
 import { Terminal } from "./terminal.ts";
+
+// Left alone, the young heap grows to 48 MB in any long scan or busy server, and is never given back.
+setFlagsFromString("--semi-space-growth-factor=1");
 
 export async function run(given: string[], programFolder: string, workers: WorkerProcesses): Promise<void> {
   const args = exactArguments(given);
