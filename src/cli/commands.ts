@@ -68,6 +68,10 @@ export function defineCommands(cyd: Command, invocation: Invocation): void {
     .command("contain <id>")
     .description("carry out the fix of a finding that the check-up listed")
     .action(from(checkupCommands, "contain"));
+  cyd
+    .command("privacy [switch] [block|allow]")
+    .description("show or set the privacy switches")
+    .action(from(() => import("./commands/privacy.ts"), "privacy"));
 
   const vaultCommands = () => import("./commands/quarantine.ts");
   const quarantine = cyd.command("quarantine").description("work with the vault");

@@ -4,6 +4,7 @@ import { antivirusRoutes } from "./antivirus.ts";
 import { appRoutes } from "./apps.ts";
 import { checkupRoutes } from "./checkup.ts";
 import { contactRoutes } from "./contacts.ts";
+import { decoyRoutes } from "./decoys.ts";
 import { feedRoutes } from "./feeds.ts";
 import { fileRoutes } from "./files.ts";
 import { firewallRoutes } from "./firewall.ts";
@@ -11,6 +12,7 @@ import { imageRoutes } from "./images.ts";
 import { journalRoutes } from "./journal.ts";
 import { killswitchRoutes } from "./killswitch.ts";
 import { portRoutes } from "./ports.ts";
+import { privacyRoutes } from "./privacy.ts";
 import { reflectionRoutes } from "./reflections.ts";
 import { scanRoutes } from "./scans.ts";
 import { settingsRoutes } from "./settings.ts";
@@ -29,6 +31,8 @@ export const routes = {
   ...settingsRoutes,
   ...scanRoutes,
   ...fileRoutes,
+  ...decoyRoutes,
+  ...privacyRoutes,
   ...imageRoutes,
   ...appRoutes,
   ...antivirusRoutes,

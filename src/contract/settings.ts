@@ -18,6 +18,7 @@ const Settings = z.object({
   notificationsEnabled: z.boolean(),
   threatAlerts: z.boolean(),
   scanNotifications: z.boolean(),
+  privacyMode: z.boolean().describe("Record who uses the camera and microphone, and allow the privacy switches."),
   fileAccess: z.boolean().describe("While off, the dashboard and the background protections read no file."),
   deepScan: z.boolean().describe("Scan with the higher limits on size, depth and time."),
   behaviorAnalysis: z.boolean().describe("Examine how running programs behave, in the check-up and once a minute."),

@@ -20,6 +20,7 @@ export const DEFAULT_SETTINGS = {
   notificationsEnabled: true,
   threatAlerts: true,
   scanNotifications: true,
+  privacyMode: true,
   fileAccess: true,
   deepScan: false,
   behaviorAnalysis: true,

@@ -52,6 +52,9 @@ export const CHECK_STATUSES = ["passed", "failed", "not_applicable", "not_checke
 export const STAGES = ["malware", "spyware", "rootkit", "behavioral", "network", "permissions"] as const;
 export type StageId = (typeof STAGES)[number];
 
+export const PRIVACY_SWITCHES = ["camera", "microphone", "location", "screenSharing", "bluetooth", "trackers"] as const;
+export type PrivacySwitch = (typeof PRIVACY_SWITCHES)[number];
+
 export const LEARNING_MODES = ["continuous", "batch", "reinforcement", "transfer"] as const;
 export type LearningMode = (typeof LEARNING_MODES)[number];
 

@@ -6,6 +6,8 @@ import { appWatch } from "./apps/protection.ts";
 import { createAttackers } from "./attackers/attackers.ts";
 import { Checkup } from "./checkup/checkup.ts";
 import { checkupProtections } from "./checkup/protections.ts";
+import { Decoys } from "./decoys/decoys.ts";
+import { decoyTripwire } from "./decoys/tripwire.ts";
 import { dailyUpdate } from "./feeds/daily-update.ts";
 import { Updater } from "./feeds/updater.ts";
 import { createFirewall } from "./firewall/firewall.ts";
@@ -18,6 +20,8 @@ import { malwareProtections } from "./malware/protections.ts";
 import { openPortsProtection } from "./ports/open-ports.ts";
 import { portScanProtection } from "./ports/port-scans.ts";
 import { createPorts } from "./ports/ports.ts";
+import { Switches } from "./privacy/switches.ts";
+import { UseWatch } from "./privacy/use-watch.ts";
 import { createTransmissions } from "./transmissions/transmissions.ts";
 
 export type Suite = Awaited<ReturnType<typeof openSuite>>;
@@ -32,17 +36,21 @@ export async function openSuite(environment: Environment) {
   const firewall = createFirewall(ground);
   const stealth = createStealth(core, firewall);
   const killswitch = createKillswitch(core, firewall);
-  const attackers = createAttackers(ground, firewall);
+  const decoys = new Decoys(ground);
+  const attackers = createAttackers(ground, firewall, (failures) => decoys.checkLogins(failures));
   const apps = new Apps(ground);
   const checkup = new Checkup(ground, { malware, apps, firewall });
   const ports = createPorts(ground, firewall);
   const transmissions = createTransmissions(ground, firewall, attackers.reputation);
+  const privacy = { watch: new UseWatch(ground), switches: new Switches(ground) };
 
   const registry = new ProtectionRegistry(
     [
       // One line for each protection, in the order that the dashboard lists them.
       ...malwareProtections(ground, malware),
       appWatch(ground, apps),
+      privacy.watch,
+      decoyTripwire(ground),
       firewall.protection,
       ...attackers.protections,
       stealth.protection,
@@ -65,6 +73,8 @@ export async function openSuite(environment: Environment) {
     killswitch,
     attackers,
     apps,
+    privacy,
+    decoys,
     gallery: new Gallery(ground, malware),
     maliciousApps: new MaliciousApps(ground, apps, malware),
     checkup,

@@ -7,6 +7,7 @@ import { Contacts } from "./contacts.ts";
 import { addressFeedKind } from "./lists/feed-kind.ts";
 import { IpScanner } from "./lists/ip-scanner.ts";
 import { Reputation } from "./lists/reputation.ts";
+import type { LoginFailure } from "./logins/failure-reader.ts";
 import { LoginWatch } from "./logins/login-watch.ts";
 import { gatherEvidence } from "./reflection/evidence.ts";
 import { Reflections } from "./reflection/reflections.ts";
@@ -15,13 +16,20 @@ import { Responder } from "./responder.ts";
 
 export type Attackers = ReturnType<typeof createAttackers>;
 
-export function createAttackers(ground: Ground, firewall: Firewall) {
+export function createAttackers(
+  ground: Ground,
+  firewall: Firewall,
+  onFailedLogins?: (failures: readonly LoginFailure[]) => void,
+) {
   const { core, feeds, environment } = ground;
   feeds.register(addressFeedKind);
   const reputation = new Reputation(feeds);
   const responder = new Responder(core, firewall);
   const scanner = new IpScanner(ground, firewall, reputation, responder);
-  const logins = new LoginWatch(ground, firewall, responder, (failures) => scanner.checkLogins(failures));
+  const logins = new LoginWatch(ground, firewall, responder, (failures) => {
+    onFailedLogins?.(failures);
+    return scanner.checkLogins(failures);
+  });
   const contacts = new Contacts(core, firewall);
   const keeper = new TarpitKeeper(core);
   const reflections = new Reflections({

@@ -6,6 +6,7 @@ import { antivirusHandlers } from "./antivirus.ts";
 import { appHandlers } from "./apps.ts";
 import { checkupHandlers } from "./checkup.ts";
 import { contactHandlers } from "./contacts.ts";
+import { decoyHandlers } from "./decoys.ts";
 import { feedHandlers } from "./feeds.ts";
 import { fileHandlers } from "./files.ts";
 import { firewallHandlers } from "./firewall.ts";
@@ -13,6 +14,7 @@ import { imageHandlers } from "./images.ts";
 import { journalHandlers } from "./journal.ts";
 import { killswitchHandlers } from "./killswitch.ts";
 import { portHandlers } from "./ports.ts";
+import { privacyHandlers } from "./privacy.ts";
 import { reflectionHandlers } from "./reflections.ts";
 import { scanHandlers } from "./scans.ts";
 import { settingsHandlers } from "./settings.ts";
@@ -30,6 +32,8 @@ export const allHandlers = (suite: Suite): Handlers<typeof routes> => ({
   ...settingsHandlers(suite),
   ...scanHandlers(suite),
   ...fileHandlers(suite),
+  ...decoyHandlers(suite),
+  ...privacyHandlers(suite),
   ...imageHandlers(suite),
   ...appHandlers(suite),
   ...antivirusHandlers(suite),

@@ -22,7 +22,7 @@ declare module "../../../core/actions.ts" {
   }
 }
 
-const readLayer = (path: string) => parseKeyFile(readSmallTextIfThere(path) ?? "");
+export const readLayer = (path: string) => parseKeyFile(readSmallTextIfThere(path) ?? "");
 
 /** The first field of the deploy record. A bundle or a one-off reference gets a remote named `...-origin`. */
 const originOf = (deployed: string) => readSmallFile(join(deployed, "deploy"), MB).toString("latin1").split("\0")[0];
@@ -56,14 +56,28 @@ function readApp(id: string, installation: string, userInstallation: string, sur
   };
 }
 
-export function readFlatpaks({ home, systemRoot, variables }: Whereabouts): Inventory {
+export const userInstallationOf = ({ home, variables }: Whereabouts): string =>
+  variables.FLATPAK_USER_DIR || join(variables.XDG_DATA_HOME || join(home, ".local", "share"), "flatpak");
+
+export function readFlatpaks(where: Whereabouts): Inventory {
   const survey = new Survey("flatpak");
-  const user = variables.FLATPAK_USER_DIR || join(variables.XDG_DATA_HOME || join(home, ".local", "share"), "flatpak");
-  for (const installation of [user, `${systemRoot}/var/lib/flatpak`]) {
+  const user = userInstallationOf(where);
+  for (const installation of [user, `${where.systemRoot}/var/lib/flatpak`]) {
     for (const id of survey.namesIn(join(installation, "app")))
       survey.add(join(installation, "app", id), () => readApp(id, installation, user, survey));
   }
   return survey;
+}
+
+export function writeOverrides(file: string, changes: readonly { id: string; to: string | null }[]): void {
+  const overrides = readLayer(file);
+  for (const { id, to } of changes) setEntry(overrides, id, to);
+  const text = formatKeyFile(overrides);
+  mkdirSync(dirname(file), { recursive: true });
+  if (text) writePrivateFile(file, text);
+  else rmSync(file, { force: true });
+  const stored = readLayer(file);
+  if (changes.some(({ id, to }) => entryIn(stored, id) !== to)) throw new Error(`${file} did not keep the change.`);
 }
 
 export const flatpakOverrideHandler: ActionHandler<"override-flatpak"> = {
@@ -73,14 +87,7 @@ export const flatpakOverrideHandler: ActionHandler<"override-flatpak"> = {
     ...(revoking && { remediation: { type: "disable", threat: "App permission", target: "app" } }),
   }),
   apply({ file, revoking, changes }) {
-    const overrides = readLayer(file);
-    for (const { id, to } of changes) setEntry(overrides, id, to);
-    const text = formatKeyFile(overrides);
-    mkdirSync(dirname(file), { recursive: true });
-    if (text) writePrivateFile(file, text);
-    else rmSync(file, { force: true });
-    const stored = readLayer(file);
-    if (changes.some(({ id, to }) => entryIn(stored, id) !== to)) throw new Error(`${file} did not keep the change.`);
+    writeOverrides(file, changes);
     const ids = changes.map(({ id }) => id).join(", ");
     return `Flatpak's overrides ${revoking ? "now deny" : "no longer deny"} ${ids}. This holds from the app's next start.`;
   },

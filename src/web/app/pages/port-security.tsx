@@ -1,5 +1,6 @@
 import { ShieldBan } from "lucide-react";
 import { ManualBlock } from "../../features/attackers/manual-block.tsx";
+import { DecoysPanel } from "../../features/decoys/decoys-panel.tsx";
 import { PortEventsPanel } from "../../features/ports/events-panel.tsx";
 import { ListenersPanel } from "../../features/ports/listeners-panel.tsx";
 import { PortSummary } from "../../features/ports/port-summary.tsx";
@@ -11,7 +12,6 @@ import { OwnerOnly } from "../../ui/owner-only.tsx";
 import { Columns, Page } from "../../ui/page.tsx";
 import { Panel } from "../../ui/panel.tsx";
 import { type Tab, UrlTabs } from "../../ui/tabs.tsx";
-import { plannedTab } from "./planned-tab.tsx";
 
 const TABS: Tab[] = [
   {
@@ -37,12 +37,7 @@ const TABS: Tab[] = [
       </Panel>
     ),
   },
-  plannedTab(
-    "credentials",
-    "Credentials",
-    "Credential Spoofing",
-    "It will plant decoy credentials, and tell you when one is used.",
-  ),
+  { id: "credentials", label: "Credentials", content: <DecoysPanel /> },
 ];
 
 export function PortSecurityPage() {

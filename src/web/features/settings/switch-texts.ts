@@ -5,6 +5,7 @@ export const SWITCH_TEXTS: Record<SwitchName, { label: string; summary: string }
     label: "File Access",
     summary: "While off, the dashboard and the background protections read no file.",
   },
+  privacyMode: { label: "Privacy Mode", summary: "Records who uses the camera and microphone." },
   realTimeProtection: {
     label: "Real-time Protection",
     summary: "Scans each new file in Downloads, on the desktop and in watched folders.",

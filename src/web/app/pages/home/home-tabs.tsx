@@ -13,6 +13,7 @@ import { plannedTab } from "../planned-tab.tsx";
 
 const StealthTab = lazy(async () => ({ default: (await import("../firewall.tsx")).StealthTab }));
 const ShieldTab = lazy(() => import("./shield-tab.tsx"));
+const PrivacyTab = lazy(() => import("./privacy-tab.tsx"));
 const FileSecurityTab = lazy(() => import("./file-security-tab.tsx"));
 const NetworkTab = lazy(() => import("./network-tab.tsx"));
 
@@ -39,12 +40,7 @@ const TABS: Tab[] = [
   { id: "ai-protection", label: "AI Shield", content: <ShieldTab /> },
   { id: "threat-detection", label: "Scan", content: <FileSecurityTab /> },
   { id: "middleman", label: "Network", content: <NetworkTab /> },
-  plannedTab(
-    "privacy",
-    "Privacy",
-    "Privacy Protection",
-    "It will show which program opened the camera or the microphone, and let you switch them off.",
-  ),
+  { id: "privacy", label: "Privacy", content: <PrivacyTab /> },
   { id: "stealth", label: "Advanced", content: <StealthTab /> },
   plannedTab(
     "ai-predictor",

@@ -1,0 +1,88 @@
+import { closeSync, constants, readSync } from "node:fs";
+import { breathing } from "../breathing.ts";
+import { listFolderOrNothing } from "../paths.ts";
+import { codeOf } from "../system-errors.ts";
+import { readTextOrNull } from "../text-files.ts";
+import { linkTarget, processFolders } from "./processes.ts";
+
+const [IN_CLOSE, IN_OPEN, IN_IGNORED] = [0x18, 0x20, 0x8000];
+const CLOSE_ON_EXEC = 0o2000000;
+/** A watch on a file, unlike one on a folder, sends no name after this header. */
+const EVENT_BYTES = 16;
+
+/** Tells when files are opened or closed, which `fs.watch` cannot. It needs no privilege, and does not say by whom. */
+export interface OpenWatch {
+  /** Watches exactly these from now on. Answers those that cannot be watched. */
+  keep(paths: readonly string[]): string[];
+  /** What happened since the last call. It costs one system call when nothing did. */
+  drain(): { path: string; opened: boolean }[];
+  close(): void;
+}
+
+export async function startOpenWatch(): Promise<OpenWatch> {
+  const { default: koffi } = await import("koffi");
+  const libc = koffi.load(null);
+  const add = libc.func("inotify_add_watch", "int", ["int", "str", "uint32"]);
+  const remove = libc.func("inotify_rm_watch", "int", ["int", "int"]);
+  const descriptor: number = libc.func("inotify_init1", "int", ["int"])(constants.O_NONBLOCK | CLOSE_ON_EXEC);
+  if (descriptor < 0)
+    throw new Error("The system's limit on file watchers (fs.inotify.max_user_instances) is used up.");
+  const watched = new Map<number, string>();
+  const events = Buffer.alloc(256 * EVENT_BYTES);
+
+  function readEvents(): number {
+    try {
+      return readSync(descriptor, events, 0, events.length, null);
+    } catch (error) {
+      if (codeOf(error) === "EAGAIN") return 0;
+      throw error;
+    }
+  }
+
+  return {
+    keep(paths) {
+      for (const [id, path] of watched) if (!paths.includes(path) && watched.delete(id)) remove(descriptor, id);
+      const known = [...watched.values()];
+      return paths.filter((path) => {
+        if (known.includes(path)) return false;
+        const id: number = add(descriptor, path, IN_OPEN | IN_CLOSE);
+        if (id >= 0) watched.set(id, path);
+        return id < 0;
+      });
+    },
+    drain() {
+      const happened = [];
+      for (let at = 0, end = readEvents(); at < end; at += EVENT_BYTES + events.readUint32LE(at + 12)) {
+        const [id, mask] = [events.readInt32LE(at), events.readUint32LE(at + 4)];
+        const path = watched.get(id);
+        if (path) happened.push({ path, opened: (mask & IN_OPEN) !== 0 });
+        if (mask & IN_IGNORED) watched.delete(id);
+      }
+      return happened;
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+export interface Holder {
+  file: string;
+  pid: number;
+  /** Chosen by the program itself, so it may hold anything. */
+  name: string;
+  program: string | null;
+}
+
+/** The processes that have one of `files` open, among those that this user may look into. */
+export async function holdersOf(files: readonly string[], proc: string): Promise<Holder[]> {
+  const holders: Holder[] = [];
+  const breathe = breathing();
+  for (const folder of processFolders(proc)) {
+    await breathe();
+    const open = new Set(listFolderOrNothing(`${folder}/fd`).map(({ name }) => linkTarget(`${folder}/fd/${name}`)));
+    for (const file of files.filter((wanted) => open.has(wanted))) {
+      const name = readTextOrNull(`${folder}/comm`)?.trim() ?? "";
+      holders.push({ file, name, pid: Number(folder.slice(proc.length + 1)), program: linkTarget(`${folder}/exe`) });
+    }
+  }
+  return holders;
+}

@@ -1,0 +1,81 @@
+import { type Protection, type ProtectionStatus, pause } from "../../core/protections.ts";
+import { SECOND } from "../../core/units.ts";
+import { holdersOf, type OpenWatch, startOpenWatch } from "../../platform/linux/open-watch.ts";
+import type { Ground } from "../ground.ts";
+import { conditionOf, statsOf } from "./files.ts";
+import { DECOYS, openedKey, openedReport } from "./reports.ts";
+import { type PlantedFile, storedDecoys } from "./store.ts";
+
+/** The kernel queues each open, so this only decides how soon it is told. */
+const LOOK_INTERVAL_MS = SECOND / 2;
+/** A file system's clock may be this far ahead of the time at which the same open was reported. */
+const CLOCK_SLACK_MS = 2 * SECOND;
+
+/** Raises a finding when a planted decoy file is opened. */
+export function decoyTripwire({ core, environment }: Ground): Protection {
+  const planted = () => storedDecoys(environment.state)?.planted ?? [];
+  let unwatched: string[] = [];
+
+  /** The access time tells of a read that no watch saw, where the disk keeps one. */
+  function reportUnseenRead({ path, stats }: PlantedFile): void {
+    const readAt = statsOf(path)?.atimeMs ?? 0;
+    const reportedAt = core.findings.find(openedKey(path))?.lastSeen ?? 0;
+    if (stats && readAt > stats.atimeMs && readAt > reportedAt + CLOCK_SLACK_MS)
+      core.findings.report(openedReport(path, readAt, null));
+  }
+
+  return {
+    id: DECOYS,
+    name: "Decoy Files",
+    status(): ProtectionStatus {
+      const files = planted();
+      if (files.length === 0) return { state: "off" };
+      if (process.platform !== "linux")
+        return {
+          state: "degraded",
+          reason: "Here only a file's access time is checked, which a disk may not keep.",
+          remedy: "Opens are watched on Linux.",
+        };
+      const blind = files.filter((file) => conditionOf(file) !== "intact" || unwatched.includes(file.path));
+      if (blind.length === 0) return { state: "on" };
+      const state = blind.length < files.length ? "degraded" : "unavailable";
+      return {
+        state,
+        reason: "A decoy file was changed or removed, or cannot be watched.",
+        remedy: "Plant the decoy files again.",
+      };
+    },
+    async run(signal) {
+      let watch: OpenWatch | undefined;
+      let files = planted();
+      const reload = () => {
+        try {
+          files = planted();
+        } catch {
+          // The status reports it, and the files that are known stay watched.
+        }
+      };
+      core.changes.watch("journal", signal, reload);
+      try {
+        do {
+          if (files.length > 0 && process.platform === "linux") watch ??= await startOpenWatch();
+          const opened = new Set(watch?.drain().flatMap(({ path, opened }) => (opened ? path : [])));
+          const holders = opened.size > 0 ? await holdersOf([...opened], `${environment.systemRoot}/proc`) : [];
+          for (const path of opened)
+            core.findings.report(
+              openedReport(
+                path,
+                core.now(),
+                holders.filter(({ file }) => file === path),
+              ),
+            );
+          const intact = files.filter((file) => conditionOf(file) === "intact");
+          unwatched = watch?.keep(intact.map(({ path }) => path)) ?? [];
+          for (const file of intact) reportUnseenRead(file);
+        } while (await pause(LOOK_INTERVAL_MS, signal));
+      } finally {
+        watch?.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,196 @@
+import { spawn } from "node:child_process";
+import { messageOf } from "../../core/errors.ts";
+import type { Report } from "../../core/findings.ts";
+import { type Protection, type ProtectionStatus, pause } from "../../core/protections.ts";
+import { SECOND } from "../../core/units.ts";
+import { holdersOf, type OpenWatch, startOpenWatch } from "../../platform/linux/open-watch.ts";
+import { linkTarget } from "../../platform/linux/processes.ts";
+import { listFolderOrNothing } from "../../platform/paths.ts";
+import type { Ground } from "../ground.ts";
+import { hasSoundServer, recordings } from "./sound-server.ts";
+
+export interface Use {
+  type: "camera" | "microphone";
+  app: string;
+  program: string | null;
+  device: string;
+  /** The microphone was muted, so it got silence. */
+  blocked: boolean;
+}
+
+declare module "../../core/events.ts" {
+  interface EventKinds {
+    "device-use": Use;
+  }
+}
+
+export const PRIVACY = "privacy";
+/** A look costs one system call while nothing happens. A program must hold a device about this long to be named. */
+const LOOK_INTERVAL_MS = SECOND / 2;
+const LOOKS_BETWEEN_DEVICE_LISTS = 10;
+const SOUND_SERVERS = /^(pipewire(-pulse)?|pulseaudio|wireplumber)$/;
+/** Where no installed program lives. An AppImage mounts itself under /tmp/.mount_. */
+const HIDEOUT = /^\/(tmp\/(?!\.mount_)|var\/tmp\/|dev\/shm\/|memfd:)/;
+
+function devicesIn(root: string): Map<string, Use["type"]> {
+  const named = (folder: string, pattern: RegExp, type: Use["type"]) =>
+    listFolderOrNothing(folder).flatMap(({ name }) =>
+      pattern.test(name) ? [[`${folder}/${name}`, type] as const] : [],
+    );
+  return new Map([
+    ...named(`${root}/dev`, /^video\d+$/, "camera"),
+    ...named(`${root}/dev/snd`, /^pcmC\d+D\d+c$/, "microphone"),
+  ]);
+}
+
+/** Using a camera is what many programs are for, so only one that runs from a hideout is an alarm. */
+function reportOn({ type, app, program, device }: Use): Report | null {
+  if (!program || !HIDEOUT.test(program)) return null;
+  return {
+    ...{ protection: PRIVACY, fault: type, subject: { kind: "file", name: program }, fingerprint: program },
+    ...{ severity: "high", class: "surveillance", appName: app, fix: null, detail: null },
+    title: `A program in a temporary place used the ${type}: ${app}`,
+    meaning: `Installed programs do not run from there. If you did not start it, cover or unplug the ${type} and run a security scan.`,
+    evidence: [
+      { label: "Program", value: program },
+      { label: "Device", value: device },
+    ],
+  };
+}
+
+/** Records which program opens a camera or a microphone, directly or through the sound server. */
+export class UseWatch implements Protection {
+  readonly id = PRIVACY;
+  readonly name = "Camera and Microphone Watch";
+  #current = new Map<string, Use>();
+  #problem: string | null = null;
+  #unwatched: string[] = [];
+
+  constructor(private readonly ground: Ground) {}
+
+  get inUse(): Use[] {
+    return [...this.#current.values()];
+  }
+
+  status(): ProtectionStatus {
+    const { core, environment } = this.ground;
+    if (!core.settings.current().privacyMode) return { state: "off" };
+    if (process.platform !== "linux")
+      return {
+        state: "unavailable",
+        reason: "It works only on Linux.",
+        remedy: "Use the system's own privacy settings.",
+      };
+    if (devicesIn(environment.systemRoot).size === 0 && !hasSoundServer(environment.variables))
+      return {
+        state: "unavailable",
+        reason: "No camera or microphone was found.",
+        remedy: "One that is plugged in is watched by itself.",
+      };
+    const reason = this.#problem ?? (this.#unwatched[0] && `This user may not watch ${this.#unwatched.join(", ")}.`);
+    return reason
+      ? { state: "degraded", reason, remedy: "Run Cybernetic Defense in your own desktop session." }
+      : { state: "on" };
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    if (process.platform !== "linux") return;
+    const { core, environment } = this.ground;
+    let watch: OpenWatch | undefined;
+    let subscription: ReturnType<typeof spawn> | undefined;
+    let devices = new Map<string, Use["type"]>();
+    let [changed, wasOn] = [false, false];
+    const subscribe = () => {
+      const child = spawn("pactl", ["subscribe"], {
+        stdio: ["ignore", "pipe", "ignore"],
+        env: { ...process.env, LC_ALL: "C" },
+      });
+      child.stdout.on("data", (lines) => (changed ||= /on source/.test(String(lines))));
+      for (const end of ["error", "exit"]) child.once(end, () => (subscription = undefined));
+      changed = true;
+      return child;
+    };
+    try {
+      for (let looks = 0; await pause(LOOK_INTERVAL_MS, signal); looks++) {
+        const isOn = core.settings.current().privacyMode;
+        if (isOn !== wasOn || looks % LOOKS_BETWEEN_DEVICE_LISTS === 0) {
+          const before = [...devices.keys()].join();
+          devices = isOn ? devicesIn(environment.systemRoot) : new Map();
+          if (devices.size > 0) watch ??= await startOpenWatch();
+          this.#unwatched = watch?.keep([...devices.keys()]) ?? [];
+          if (isOn && hasSoundServer(environment.variables)) subscription ??= subscribe();
+          if (!isOn) subscription?.kill();
+          changed ||= isOn !== wasOn || before !== [...devices.keys()].join();
+          wasOn = isOn;
+        }
+        const happened = watch?.drain() ?? [];
+        if (!changed && happened.length === 0) continue;
+        changed = false;
+        this.#note(
+          isOn
+            ? await this.#look(
+                devices,
+                happened.filter(({ opened }) => opened).map(({ path }) => path),
+              )
+            : new Map(),
+        );
+      }
+    } finally {
+      subscription?.kill();
+      watch?.close();
+    }
+  }
+
+  async #look(devices: Map<string, Use["type"]>, opened: string[]): Promise<Map<string, Use>> {
+    const { systemRoot, variables } = this.ground.environment;
+    const uses = new Map<string, Use>();
+    const holders = devices.size > 0 ? await holdersOf([...devices.keys()], `${systemRoot}/proc`) : [];
+    this.#problem = null;
+    const streams = hasSoundServer(variables)
+      ? await recordings().catch((error) => {
+          this.#problem = messageOf(error);
+          return undefined;
+        })
+      : undefined;
+    for (const { index, source, name, pid } of streams ?? []) {
+      const program = linkTarget(`${systemRoot}/proc/${pid}/exe`);
+      uses.set(`stream ${index} ${source.muted}`, {
+        type: "microphone",
+        app: name,
+        program,
+        device: source.label,
+        blocked: source.muted,
+      });
+    }
+    for (const [device, type] of devices) {
+      const own = holders.filter(({ file }) => file === device);
+      // The sound server holds a microphone for its clients, who are named above.
+      const isRelay = (program: string | null) =>
+        type === "microphone" && streams && SOUND_SERVERS.test(/^\/usr\/bin\/(\S+)/.exec(program ?? "")?.[1] ?? "");
+      for (const { pid, name, program } of own.filter((holder) => !isRelay(holder.program)))
+        uses.set(`${device} ${pid}`, { type, app: name, program, device, blocked: false });
+      if (own.length === 0 && opened.includes(device))
+        this.#record([
+          { type, app: "A program that closed it at once, or another user's", program: null, device, blocked: false },
+        ]);
+    }
+    return uses;
+  }
+
+  #note(uses: Map<string, Use>): void {
+    const begun = [...uses].filter(([key]) => !this.#current.has(key)).map(([, use]) => use);
+    const ended = [...this.#current.keys()].some((key) => !uses.has(key));
+    this.#current = uses;
+    this.#record(begun);
+    if (ended) this.ground.core.changes.emit("changed", "events");
+  }
+
+  #record(uses: Use[]): void {
+    const { events, findings } = this.ground.core;
+    events.record(
+      "device-use",
+      uses.map((detail) => ({ key: `${detail.type} ${detail.app} ${detail.blocked}`, detail })),
+    );
+    for (const report of uses.map(reportOn)) if (report) findings.report(report);
+  }
+}
