@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { addExtension, EVERY_SITE, FROM_STORE, idOf } from "../../src/protections/apps/apps.fixture.ts";
 import { EICAR, joined } from "../support/samples.ts";
@@ -143,6 +144,47 @@ test("a harmless-looking entry joins the story of a file that the scanner knows,
   expect(await sweep(server)).toMatchObject([{ name: "Threat found: agent", plan }]);
   rmSync(machine.at("opt/agent"));
   expect(await sweep(server)).toEqual([]);
+});
+
+test("a trusted story stays trusted through a sweep, which does not run the scanner", async () => {
+  const { server } = await deployed(({ put }) => {
+    put("etc/cron.d/job", "@reboot root /tmp/agent\n");
+    put("tmp/agent", EICAR);
+  });
+  await server.call("POST /api/checkup");
+  const [{ id }] = await threatsOf(server);
+  await server.call(`POST /api/security-alerts/${id}/trust`);
+  expect(await sweep(server)).toEqual([]);
+});
+
+test("what spies comes with safety advice, shows in its stage, and is never contained unasked", async () => {
+  const plant = ({ put }) => put("etc/cron.d/job", "@reboot root xinput test 9\n");
+  const { machine, server } = await deployed();
+  await server.call("POST /api/checkup");
+  plant(machine);
+  const [threat] = await sweep(server);
+  expect(threat.description).toContain("can alert them");
+  expect((await server.get("/api/checkup")).stages[1]).toMatchObject({ id: "spyware", status: "found", found: 1 });
+  await contain(server, threat);
+  plant(machine);
+  expect(await sweep(server)).toMatchObject([{ status: "ACTIVELY_DEFENDED" }]);
+});
+
+test("a containment that a crash left half done is finished at the next start, and can be undone", async () => {
+  const machine = bareSystem();
+  const table = "@reboot root /tmp/run\n";
+  machine.put("etc/crontab", table);
+  machine.put("tmp/run", "true\n");
+  const { output: entry } = await machine.json("contain", (await machine.json("checkup")).output.findings[0].id);
+  machine.put("tmp/run", "true\n");
+  const database = new Sqlite(join(machine.state, "cyd.db"));
+  database.prepare("UPDATE journal SET status = 'running', runner = '0 dead' WHERE id = ?").run(entry.id);
+  database.close();
+
+  expect((await machine.json("journal")).output).toMatchObject([{ id: entry.id, status: "completed" }]);
+  expect(existsSync(machine.at("tmp/run"))).toBe(false);
+  await machine.json("undo", entry.id);
+  expect(["etc/crontab", "tmp/run"].map((path) => readFileSync(machine.at(path), "utf8"))).toEqual([table, "true\n"]);
 });
 
 test("a new extension is shown by its real name, set aside and put back", async () => {

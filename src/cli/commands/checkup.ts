@@ -64,8 +64,8 @@ export async function checkup(
   const outcome = await withSuite(invocation, async ({ checkup, core }): Promise<Outcome> => {
     if (root !== undefined) return checkup.inspect(root, { deep, onStage });
     await checkup.run({ deep, onStage });
-    const stages = checkup.record.current().stages?.results ?? [];
-    return { ...checkup.rating(), checks: checkup.checks(), stages, findings: core.findings.open() };
+
+    return { ...checkup.rating(), checks: checkup.checks(), stages: checkup.stages(), findings: core.findings.open() };
   });
   const findings = outcome.findings.map(({ id = null, severity, subject, title, meaning, evidence }) => ({
     id,

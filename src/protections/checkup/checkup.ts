@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { CydError } from "../../core/errors.ts";
-import type { Finding } from "../../core/findings.ts";
+
 import { fixFinding } from "../../core/fixing.ts";
 import type { Entry } from "../../core/journal-entries.ts";
 import { Turns } from "../../core/turns.ts";
@@ -11,7 +11,7 @@ import type { CheckResult } from "./checks/check.ts";
 import { alertsCheck, ownChecks } from "./checks/own.ts";
 import { Gaps } from "./clue.ts";
 import { CHECKUP, registerContainment } from "./containment/actions.ts";
-import { bounded, type Examination, examine, stageResults } from "./examination.ts";
+import { bounded, type Examination, examine, type StageResult, stageResults, withStories } from "./examination.ts";
 import { lookAt, type Parts, SENSORS, switchedOn } from "./look.ts";
 import { CheckupRecord, withPoint } from "./record.ts";
 import { reportStories } from "./reporting.ts";
@@ -74,8 +74,10 @@ export class Checkup {
     return checks.length > 0 ? rate(checks) : { score: null, scoreReason: "No check-up has run yet." };
   }
 
-  open(): Finding<Story>[] {
-    return this.ground.core.findings.of(CHECKUP, "open");
+  /** Empty until they have run once. */
+  stages(): StageResult[] {
+    const open = this.ground.core.findings.of<Story>(CHECKUP, "open").map(({ detail }) => detail);
+    return withStories(this.record.current().stages?.results ?? [], open);
   }
 
   /** The six stages, then the checks. */
@@ -90,11 +92,7 @@ export class Checkup {
       try {
         const checks = checkSystem(system, this.#neighbours);
         const examination = await this.#look(system, SENSORS.all, { ...options, onStage });
-        const results = stageResults(
-          examination,
-          this.open().map(({ detail }) => detail),
-        );
-        this.record.update({ stages: { at: core.now(), results } });
+        this.record.update({ stages: { at: core.now(), results: stageResults(examination) } });
         this.#keepChecks(await checks);
       } finally {
         onStage(null);
@@ -146,7 +144,7 @@ export class Checkup {
     const findings = [...stories.map((story) => tell(story, { canAct: false })), ...others].sort(worstFirst);
     const serious = findings.filter(({ severity }) => severity === "critical" || severity === "high");
     const checks = [alertsCheck(serious.length), ...(await checkSystem(system, this.#neighbours))];
-    return { ...rate(checks), checks, stages: stageResults(examination, stories), findings };
+    return { ...rate(checks), checks, stages: withStories(stageResults(examination), stories), findings };
   }
 
   #inTurn<Result>(work: (system: System) => Promise<Result>): Promise<Result> {

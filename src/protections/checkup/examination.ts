@@ -60,17 +60,15 @@ export function bounded(gaps: readonly string[]): string[] {
   return all.length > GAPS_KEPT ? [...all.slice(0, GAPS_KEPT), `And ${all.length - GAPS_KEPT} more.`] : all;
 }
 
-/** `stories` are those that still need a decision. */
-export function stageResults({ outcomes }: Examination, stories: readonly Story[]): StageResult[] {
+/** What each stage saw, with what other protections found for it. `withStories` adds our own findings. */
+export function stageResults({ outcomes }: Examination): StageResult[] {
   return STAGES.map((id) => {
     const own = [...outcomes]
       .filter(([{ stage, alsoServes }]) => stage === id || alsoServes?.includes(id))
       .map(([, outcome]) => outcome);
     const examined = own.flatMap((outcome) => outcome.examined ?? []);
     const gaps = bounded(own.flatMap((outcome) => outcome.gaps));
-    const found =
-      stories.filter(({ clues }) => clues.some(({ stage }) => stage === id)).length +
-      own.flatMap(({ reports }) => reports).length;
+    const found = own.flatMap(({ reports }) => reports).length;
     const seen = examined.length === 0 ? "not_checked" : gaps.length > 0 ? "partial" : "clear";
     return {
       id,
@@ -82,3 +80,10 @@ export function stageResults({ outcomes }: Examination, stories: readonly Story[
     };
   });
 }
+
+/** Counts the stories that are open now, so that a stage is not shown as clear after the watch has found something. */
+export const withStories = (results: readonly StageResult[], stories: readonly Story[]): StageResult[] =>
+  results.map((result) => {
+    const told = stories.filter(({ clues }) => clues.some(({ stage }) => stage === result.id)).length;
+    return told > 0 ? { ...result, status: "found", found: result.found + told } : result;
+  });

@@ -7,7 +7,7 @@ import { type Circumstance, type Clue, digestOf, Gaps } from "./clue.ts";
 import { CHECKUP, containmentsOf } from "./containment/actions.ts";
 import type { Step } from "./containment/steps.ts";
 import type { Examination } from "./examination.ts";
-import { type Sensed, type Story, storiesOf, tell } from "./stories.ts";
+import { isSpying, type Sensed, type Story, storiesOf, tell } from "./stories.ts";
 import type { System } from "./system.ts";
 
 /** Something that keeps putting it back would otherwise fill the vault and the journal. */
@@ -54,7 +54,8 @@ function containedBefore(core: Core, { fix, subject }: Report): boolean[] {
 async function containAgain(core: Core, finding: Finding<Story>): Promise<void> {
   const { fix, subject, id } = finding;
   if (!fix || !core.settings.current().autoRemediation || containedBefore(core, finding).includes(false)) return;
-  if (containmentsOf(core, subject.name).length >= MAX_CONTAINMENTS) return;
+  // Taking away what spies can alert whoever put it there, so that is the owner's decision every time.
+  if (isSpying(finding.detail) || containmentsOf(core, subject.name).length >= MAX_CONTAINMENTS) return;
   await core.journal.perform(fix, { origin: "perpetual defense", findingId: id }).catch((error) => {
     core.findings.report({
       ...finding,
@@ -80,7 +81,7 @@ export async function reportStories(
   { asked }: { asked: boolean },
 ): Promise<void> {
   const { findings } = core;
-  const earlier = (["open", "dismissed"] as const).flatMap((status) => findings.of<Story>(CHECKUP, status));
+  const earlier = (["open", "dismissed", "trusted"] as const).flatMap((status) => findings.of<Story>(CHECKUP, status));
   const carried = carriedOver(
     earlier.map(({ detail }) => detail),
     examination,

@@ -17,6 +17,11 @@ const LASTING_FIRST = ["startup", "file", "setting", "app"];
 const SENTENCES_TOLD = 3;
 const NEEDS_ADMINISTRATOR = "Only an administrator can contain it: run `sudo cyd checkup`.";
 
+const SAFETY_ADVICE =
+  "If someone close to you may have put it there, containing it can alert them: get advice first, from another device.";
+
+export const isSpying = ({ clues }: Story): boolean => clues.some((clue) => clue.class === "surveillance");
+
 const keysOf = ({ subject, about, process }: Clue) => [
   subject.name,
   ...about,
@@ -70,12 +75,14 @@ export function tell(story: Story, { canAct }: { canAct: boolean }): Report<Stor
   const sentences = distinct(byWeight.map(({ meaning }) => meaning)).slice(0, SENTENCES_TOLD);
   return {
     ...storyKey(subject),
-    ...{ severity, title, class: worst.class },
+    ...{ severity, title, class: isSpying(story) ? "surveillance" : worst.class },
     // Whether it happens to run just now does not end the owner's trust in a file.
     fingerprint: digestOf(
       distinct(inOrder.filter((clue) => named.process || !clue.process).map((clue) => clue.fingerprint)).sort(),
     ),
-    meaning: [...sentences, ...(mayAct ? [] : [NEEDS_ADMINISTRATOR])].join(" "),
+    meaning: [...sentences, ...(isSpying(story) ? [SAFETY_ADVICE] : []), ...(mayAct ? [] : [NEEDS_ADMINISTRATOR])].join(
+      " ",
+    ),
     evidence: distinct([
       ...parts.flatMap(({ evidence }) => evidence),
       ...steps.map((step) => ({ label: "The fix will", value: inWords(step) })),

@@ -65,7 +65,7 @@ function checkupView({ checkup }: Suite): Answer<"GET /api/checkup"> {
     history: history.map(({ at, score }) => ({ at: timestamp(at), score })),
     examinedAt: timestampOrNull(stages?.at),
     runningStage: checkup.stage,
-    stages: stages?.results ?? [],
+    stages: checkup.stages(),
   };
 }
 

@@ -126,6 +126,8 @@ export function registerContainment({ core, environment }: Ground, vault: Vault,
         `${error.message} Not all of the earlier steps could be taken back: ${stuck.join(" ")}`,
       );
     }
+    if (steps.some((step) => step.type === "move" && /\/Launch(Agents|Daemons)\//.test(step.path)))
+      receipts.push("launchd keeps what it has loaded, so restart the computer to finish.");
     return [...receipts, ...(await reloadSystemd(steps))].join(" ");
   }
 

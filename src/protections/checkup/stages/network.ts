@@ -8,6 +8,7 @@ import { activeProcesses, processClue, programName } from "./running.ts";
 import type { Sensor } from "./sensor.ts";
 
 const HOSTS = "/etc/hosts";
+const WINDOWS_HOSTS = "C:\\Windows\\System32\\drivers\\etc\\hosts";
 /** Malware cuts these off so that it is neither found nor patched away. */
 const PROTECTIVE_HOST =
   /(^| )(security\.(debian\.org|ubuntu\.com)|deb\.debian\.org|archive\.ubuntu\.com|mirrors\.fedoraproject\.org|swscan\.apple\.com|database\.clamav\.net|(www\.)?virustotal\.com)( |$)/i;
@@ -61,7 +62,8 @@ export const hostsSensor: Sensor = {
   id: "hosts",
   stage: "network",
   async look({ system }) {
-    const path = system.disk.resolve(HOSTS);
+    const isWindows = system.platform === "win32";
+    const path = isWindows ? WINDOWS_HOSTS : system.disk.resolve(HOSTS);
     const lines = linesOf(system.disk.bytes(path) ?? Buffer.alloc(0)).filter(({ text }) => /^[^#]/.test(text));
     const cut = lines.filter(({ text }) => DEAD_END.test(text) && PROTECTIVE_HOST.test(text.replace(/#.*/, "")));
     const clue: Clue = {
@@ -71,7 +73,7 @@ export const hostsSensor: Sensor = {
       title: "Security updates are blocked in the hosts file",
       meaning: "It sends the servers of security updates to a dead end, so this computer cannot get its fixes.",
       evidence: cut.map(({ text }) => ({ label: "Line", value: text })),
-      steps: [disablingLines(system, path, cut, false)],
+      steps: isWindows ? [] : [disablingLines(system, path, cut, false)],
     };
     return { examined: `${counted(lines.length, "line")} of the hosts file`, clues: cut.length > 0 ? [clue] : [] };
   },

@@ -61,7 +61,7 @@ test.each([
   expect(await inProfile(text)).toEqual([pattern]);
 });
 
-test("keys are read where sshd is told to look, and a login rule that takes any password is critical", async () => {
+test("keys are read where sshd is told to look, and a login rule that takes any password is found", async () => {
   expect(
     await patternsIn({
       "etc/passwd": "news:x:9:9::/var/news:",
@@ -72,6 +72,7 @@ test("keys are read where sshd is told to look, and a login rule that takes any 
   ).toEqual(["Key on a service account"]);
   expect(
     await patternsIn({
+      "etc/pam.d/gdm-autologin": "auth sufficient pam_permit.so\n",
       "etc/pam.d/su": "auth required pam_permit.so\n",
       "etc/pam.d/sshd": "auth\tsufficient\tpam_permit.so\n",
     }),

@@ -32,8 +32,10 @@ function byPlace(system: System, { kind }: StartupEntry, { path, how }: Started)
   return how === "run" && isOdd ? PLACED.hidden : null;
 }
 
-function byKind({ kind, owner }: StartupEntry, { text, command }: Item): Technique[] {
-  if (kind === PAM && command === "") return [PLACED.anyPassword];
+function byKind({ kind, owner, path }: StartupEntry, { text, command }: Item): Technique[] {
+  // The login screen itself, and automatic login, have no password to ask for.
+  if (kind === PAM && command === "")
+    return /autologin|greeter|launch-environment/.test(path) ? [] : [PLACED.anyPassword];
   if (kind === PAM && text.includes("expose_authtok")) return [PLACED.passwordCopy];
   return kind === SSH_KEYS &&
     owner &&

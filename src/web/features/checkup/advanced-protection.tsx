@@ -62,7 +62,7 @@ function Stages({ stages, runningStage, examinedAt }: Checkup) {
     `Checking: ${STAGES[runningStage][0]}`
   ) : (
     <>
-      As of the last security scan: <Age of={examinedAt} />
+      Last security scan: <Age of={examinedAt} />
     </>
   );
   return (

@@ -100,7 +100,7 @@ export function ScorePanel() {
   return (
     <Panel
       title="Security Score"
-      summary="Weighted checks of how this computer is really set up."
+      summary="How this computer is really set up."
       icon={Gauge}
       anchor="score"
       actions={button}
