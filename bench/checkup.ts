@@ -5,10 +5,10 @@ import type { Benchmark } from "./benchmark.ts";
 import { measure } from "./measure.ts";
 
 const TIMES_AS_FAST = 5;
-/** These look up names or versions on the network, which would time the network and not the audit. */
+/** These would wait for the network, or refresh the package lists. */
 const LYNIS_PROFILE = ["skip-upgrade-test=yes", "skip-test=NETW-2704", "skip-test=PKGS-7392"];
 
-/** Both audit this very computer, and change nothing on it. */
+/** Both audit this very computer, with no network to reach or to wait for. */
 const checkupBenchmark: Benchmark = async ({ cyd, scratch, report }) => {
   ensurePrograms({ lynis: "lynis" });
   const env = {
@@ -18,7 +18,9 @@ const checkupBenchmark: Benchmark = async ({ cyd, scratch, report }) => {
     CYD_CLAMD_SOCKET: "none",
     CYD_HELPER_SOCKET: join(scratch, "none"),
   };
-  const ours = () => measure(process.execPath, [cyd, "checkup", "--json"], env);
+  const isolation = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-current-user"];
+  const offline = (...command: string[]) => measure("unshare", [...isolation, ...command], env);
+  const ours = () => offline(process.execPath, cyd, "checkup", "--json");
   const [first, again] = [await ours(), await ours()];
   const profile = join(scratch, "offline.prf");
   writeFileSync(profile, `${LYNIS_PROFILE.join("\n")}\n`);
@@ -30,7 +32,7 @@ const checkupBenchmark: Benchmark = async ({ cyd, scratch, report }) => {
     "--report-file",
     join(scratch, "lynis.dat"),
   ];
-  const peer = await measure("lynis", ["audit", "system", "--quick", "--no-colors", ...files], env);
+  const peer = await offline("lynis", "audit", "system", "--quick", "--no-colors", ...files);
   const tests = /Tests performed : (\d+)/.exec(peer.stdout)?.[1];
   if (!tests) throw new Error(`lynis did not finish its audit: ${peer.stdout.slice(-300)}`);
   const { checks, stages } = JSON.parse(first.stdout);

@@ -87,7 +87,7 @@ async function clueFor(
   const words = lead
     ? {
         severity: lead.severity,
-        title: `${lead.name} in the ${kind} ${name}`,
+        title: `${lead.name} in ${path === OWN_CRON_TABLE ? path : `the ${kind} ${name}`}`,
         meaning: `This ${kind} takes effect without asking, and it ${lead.does}.`,
       }
     : { ...wordsForNew(entry, isKnown), title: `${isKnown ? "Changed" : "New"} ${kind}: ${name}` };
