@@ -31,7 +31,7 @@ test("a phone reaches every page by keyboard, and the payment card stays dismiss
   await page.getByRole("dialog").getByRole("link", { name: "Images" }).press("Enter");
   await page.getByRole("heading", { name: "Images" }).waitFor();
   await page.reload();
-  await page.getByText("Not built yet", { exact: true }).waitFor();
+  await page.getByText("No pictures yet").waitFor();
   expect(await panel(page, "Good faith payment").count()).toBe(0);
 
   await page.setViewportSize({ width: 768, height: 900 });

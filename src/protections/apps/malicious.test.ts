@@ -85,7 +85,7 @@ test("does not disable again what the owner brought back", async () => {
     .toMatchObject([{ autoExecuted: true, status: "completed" }]);
   await server.call(`POST /api/journal/${(await server.get("/api/remediation-actions"))[0].id}/undo`);
   const second = addExtension(machine, idOf("c"), { name: "Later", ...EVERY_SITE });
-  await server.call("POST /api/scan-settings", { deepScan: true });
+  await detected(server);
   await expect.poll(() => existsSync(second)).toBe(false);
   expect(await detected(server)).toMatchObject([{ name: "Mine" }]);
   expect(existsSync(first)).toBe(true);

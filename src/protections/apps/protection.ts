@@ -22,11 +22,10 @@ function wasTried({ journal, now }: Core, { id, subject }: Finding): boolean {
   return [...journal.entries.onSubject(subject.name, "undone"), ...failed].some(({ findingId }) => findingId === id);
 }
 
-async function checkAndRespond(core: Core, apps: Apps): Promise<void> {
-  const { findings } = await apps.check();
+async function disableIfAllowed(core: Core, apps: Apps): Promise<void> {
   const { autoRemediation, autoDisableRiskyApps } = core.settings.current();
   if (!autoRemediation || !autoDisableRiskyApps) return;
-  for (const finding of findings) {
+  for (const finding of apps.findings()) {
     if (!finding.fix || finding.status !== "open" || wasTried(core, finding)) continue;
     // A failure is in the journal, and the finding stays open.
     await core.journal.perform(finding.fix, { origin: ORIGIN, findingId: finding.id }).catch(() => {});
@@ -38,21 +37,21 @@ export const appWatch = ({ core, feeds, schedule }: Ground, apps: Apps): Protect
   name: "App Watch",
   status: () => (feeds.loaded(STALKERWARE_FEEDS.id).length > 0 ? { state: "on" } : NO_INDICATORS),
   async run(signal) {
-    let due = false;
-    const makeDue = () => {
-      due = true;
-    };
+    const due = new Set<"check" | "response">();
     const ended = new AbortController();
     const running = AbortSignal.any([signal, ended.signal]);
-    for (const topic of ["feeds", "settings"] as const) core.changes.watch(topic, running, makeDue);
+    for (const topic of ["feeds", "settings"] as const) core.changes.watch(topic, running, () => due.add("check"));
+    // A page or the check-up may be the first to find something.
+    core.changes.watch("findings", running, () => due.add("response"));
     void (async () => {
-      while (await schedule?.(running)) makeDue();
+      while (await schedule?.(running)) due.add("check");
     })();
     try {
       while (await pause(SETTLE_MS, running)) {
-        if (!due) continue;
-        due = false;
-        await checkAndRespond(core, apps);
+        if (due.size === 0) continue;
+        if (due.delete("check")) await apps.check();
+        due.delete("response");
+        await disableIfAllowed(core, apps);
       }
     } finally {
       ended.abort();

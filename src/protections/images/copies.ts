@@ -2,8 +2,9 @@ import { parse } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { GB } from "../../core/units.ts";
-import type { Gallery, Picture } from "./gallery.ts";
+import type { Gallery } from "./gallery.ts";
 import { cleanPicture, FORMATS, formatByName } from "./inspect.ts";
+import type { Picture } from "./picture.ts";
 
 /** A plain zip cannot pass 4 GB. */
 const MAX_ZIP_BYTES = 3 * GB;

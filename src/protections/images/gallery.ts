@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CydError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
@@ -8,26 +7,15 @@ import { counted } from "../../core/words.ts";
 import { breathing } from "../../platform/breathing.ts";
 import { writePrivateFile } from "../../platform/durable-files.ts";
 import { privateFolder } from "../../platform/environment.ts";
-import { isGone, native } from "../../platform/paths.ts";
-import { readSmallFile } from "../../platform/small-files.ts";
+import { isGone } from "../../platform/paths.ts";
 import { causeOf } from "../../platform/system-errors.ts";
 import type { Ground } from "../ground.ts";
 import type { Malware } from "../malware/malware.ts";
 import { walk } from "../malware/scanning/walk.ts";
 import { isThreat } from "./concerns.ts";
-import { formatByName, type Inspection, inspectPicture, MAX_PICTURE_BYTES } from "./inspect.ts";
+import { formatByName, inspectPicture } from "./inspect.ts";
+import { digestOf, examine, type Picture, readPicture } from "./picture.ts";
 import { IMAGES, pictureReport } from "./reports.ts";
-
-export interface Picture extends Inspection {
-  id: string;
-  name: string;
-  path: string;
-  uploaded: boolean;
-  bytes: number;
-  sha256: string;
-  /** Changes with the file and with this program, so that an unchanged one is not read again. */
-  stamp: string;
-}
 
 interface Album {
   folder: string | null;
@@ -41,35 +29,6 @@ interface Album {
 const MAX_PICTURES = 10_000;
 /** Uploads are kept until the owner removes them. */
 const MAX_UPLOADS = 100;
-
-export const readPicture = (path: string): Buffer => readSmallFile(path, MAX_PICTURE_BYTES);
-
-const digestOf = (content: string | Buffer) => createHash("sha256").update(content).digest("hex");
-
-async function examine(path: string, name: string, build: string, known?: Picture): Promise<Picture> {
-  const identity = { id: digestOf(native(path)).slice(0, 16), name, path, uploaded: false };
-  try {
-    const { size, ctimeMs, ino } = lstatSync(native(path));
-    const stamp = `${size} ${ctimeMs} ${ino} ${build}`;
-    if (known?.stamp === stamp) return known;
-    const content = readPicture(path);
-    return { ...identity, ...(await inspectPicture(name, content)), bytes: size, sha256: digestOf(content), stamp };
-  } catch (error) {
-    const gap = `It could not be read: ${causeOf(error)}.`;
-    return {
-      ...identity,
-      format: null,
-      size: null,
-      location: null,
-      concerns: [],
-      gap,
-      whole: false,
-      bytes: 0,
-      sha256: "",
-      stamp: "",
-    };
-  }
-}
 
 /** The pictures of one chosen folder, and the uploaded ones, with what was found in each. Originals are only read. */
 export class Gallery {

@@ -24,6 +24,8 @@ const PAYLOADS: [what: string, severity: Severity, signature: string][] = [
   ["a PDF document", "medium", "%PDF-[12]\\."],
 ];
 
+const SIGNATURES = PAYLOADS.map(([what, severity, source]) => ({ what, severity, pattern: new RegExp(source) }));
+
 /** Searched a piece at a time, so that a long video is never one huge string. */
 const PIECE_BYTES = MB;
 const OVERLAP_BYTES = 1024;
@@ -36,8 +38,7 @@ const MAX_COMPANIONS = 16;
 const VIDEO_BOXES = /^(ftyp|moov|mdat|moof|free|skip|wide|uuid|meta|udta|sefd)$/;
 
 export function payloadIn(bytes: Buffer): { what: string; severity: Severity } | null {
-  for (const [what, severity, signature] of PAYLOADS) {
-    const pattern = new RegExp(signature);
+  for (const { what, severity, pattern } of SIGNATURES) {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES)
       if (pattern.test(bytes.toString("latin1", at, at + PIECE_BYTES + OVERLAP_BYTES))) return { what, severity };
   }

@@ -178,3 +178,22 @@ test("an SVG from a drawing program has no finding, and one that hides markup or
     await expect(cleanPicture(Buffer.from(hostile))).rejects.toThrow(/not well-formed/);
   }
 });
+
+test("a file made of countless tiny or shared parts is refused, not worked through", async () => {
+  const gapOf = async (...parts) =>
+    (await inspectPicture("a", Buffer.concat(parts.map((part) => Buffer.from(part))))).gap;
+  const jpeg = photo("jpg");
+  expect(await gapOf(jpeg.subarray(0, 2), Buffer.alloc(800_000, "fffe0002", "hex"), jpeg.subarray(2))).toMatch(
+    /more parts/,
+  );
+  expect(await gapOf("<svg>", "<<".repeat(1_000_000))).toMatch(/not well-formed/);
+  // Each page lists the same 90,000 strips.
+  const page = (index) => {
+    const bytes = Buffer.from("010011010400905f01000000000000000000", "hex");
+    bytes.writeUint32LE(8 + 18 * 20_000, 10);
+    bytes.writeUint32LE(index < 19_999 ? 8 + 18 * (index + 1) : 0, 14);
+    return bytes;
+  };
+  const pages = Array.from({ length: 20_000 }, (_, index) => page(index));
+  expect(await gapOf("II*\0\x08\0\0\0", Buffer.concat(pages), Buffer.alloc(360_000))).toMatch(/more parts/);
+});

@@ -40,6 +40,8 @@ const XMP_IDENTITY = {
   "inkscape:export-filename": "Saved as",
 };
 const IPTC_IDENTITY = { 80: "Author", 90: "City", 116: "Copyright" };
+/** A real picture has one Exif block, and its XMP fills a few hundred segments at most. */
+const MAX_BLOCKS: Partial<Record<Extra["kind"], number>> = { exif: 8, xmp: 1000, iptc: 1000 };
 const MAX_VALUE_LENGTH = 120;
 /** How far past a property's name its value is looked for. */
 const XMP_WINDOW = 1000;
@@ -114,15 +116,19 @@ export function readMetadata(extras: readonly Extra[]): Metadata {
     }
   }
 
+  const seen = new Map<string, number>();
   // Exif comes first, as it is what viewers go by.
   for (const { kind, name = "", bytes } of extras.toSorted(
     (a, b) => Number(b.kind === "exif") - Number(a.kind === "exif"),
   )) {
+    const count = (seen.get(kind) ?? 0) + 1;
+    seen.set(kind, count);
     try {
-      if (kind === "exif") readExif(bytes);
-      if (kind === "xmp") readXmp(bytes.toString());
-      if (kind === "iptc") readIptc(bytes);
-      if (kind === "text" && /^(author|artist|copyright)$/i.test(name))
+      if (count > (MAX_BLOCKS[kind] ?? Infinity)) found.damaged = true;
+      else if (kind === "exif") readExif(bytes);
+      else if (kind === "xmp") readXmp(bytes.toString());
+      else if (kind === "iptc") readIptc(bytes);
+      else if (kind === "text" && /^(author|artist|copyright)$/i.test(name))
         note(/^c/i.test(name) ? "Copyright" : "Author", textOf(bytes));
     } catch {
       found.damaged = true;

@@ -1,6 +1,6 @@
 import type { Report } from "../../core/findings.ts";
 import type { Detection } from "../malware/detection.ts";
-import type { Picture } from "./gallery.ts";
+import type { Picture } from "./picture.ts";
 
 export const IMAGES = "images";
 

@@ -1,67 +1,22 @@
 import { spawn } from "node:child_process";
 import { messageOf } from "../../core/errors.ts";
-import type { Report } from "../../core/findings.ts";
 import { type Protection, type ProtectionStatus, pause } from "../../core/protections.ts";
 import { SECOND } from "../../core/units.ts";
 import { holdersOf, type OpenWatch, startOpenWatch } from "../../platform/linux/open-watch.ts";
 import { linkTarget } from "../../platform/linux/processes.ts";
-import { listFolderOrNothing } from "../../platform/paths.ts";
 import type { Ground } from "../ground.ts";
 import { hasSoundServer, recordings } from "./sound-server.ts";
+import { devicesIn, PRIVACY, reportOn, type Use } from "./uses.ts";
 
-export interface Use {
-  type: "camera" | "microphone";
-  app: string;
-  program: string | null;
-  device: string;
-  /** The microphone was muted, so it got silence. */
-  blocked: boolean;
-}
-
-declare module "../../core/events.ts" {
-  interface EventKinds {
-    "device-use": Use;
-  }
-}
-
-export const PRIVACY = "privacy";
 /** A look costs one system call while nothing happens. A program must hold a device about this long to be named. */
 const LOOK_INTERVAL_MS = SECOND / 2;
 const LOOKS_BETWEEN_DEVICE_LISTS = 10;
 const SOUND_SERVERS = /^(pipewire(-pulse)?|pulseaudio|wireplumber)$/;
-/** Where no installed program lives. An AppImage mounts itself under /tmp/.mount_. */
-const HIDEOUT = /^\/(tmp\/(?!\.mount_)|var\/tmp\/|dev\/shm\/|memfd:)/;
-
-function devicesIn(root: string): Map<string, Use["type"]> {
-  const named = (folder: string, pattern: RegExp, type: Use["type"]) =>
-    listFolderOrNothing(folder).flatMap(({ name }) =>
-      pattern.test(name) ? [[`${folder}/${name}`, type] as const] : [],
-    );
-  return new Map([
-    ...named(`${root}/dev`, /^video\d+$/, "camera"),
-    ...named(`${root}/dev/snd`, /^pcmC\d+D\d+c$/, "microphone"),
-  ]);
-}
-
-/** Using a camera is what many programs are for, so only one that runs from a hideout is an alarm. */
-function reportOn({ type, app, program, device }: Use): Report | null {
-  if (!program || !HIDEOUT.test(program)) return null;
-  return {
-    ...{ protection: PRIVACY, fault: type, subject: { kind: "file", name: program }, fingerprint: program },
-    ...{ severity: "high", class: "surveillance", appName: app, fix: null, detail: null },
-    title: `A program in a temporary place used the ${type}: ${app}`,
-    meaning: `Installed programs do not run from there. If you did not start it, cover or unplug the ${type} and run a security scan.`,
-    evidence: [
-      { label: "Program", value: program },
-      { label: "Device", value: device },
-    ],
-  };
-}
 
 /** Records which program opens a camera or a microphone, directly or through the sound server. */
 export class UseWatch implements Protection {
   readonly id = PRIVACY;
-  readonly name = "Camera and Microphone Watch";
+  readonly name = "Privacy Watch";
   #current = new Map<string, Use>();
   #problem: string | null = null;
   #unwatched: string[] = [];

@@ -1,6 +1,6 @@
 import type { privacyRoutes } from "../../contract/privacy.ts";
 import { scanNetworkPrivacy } from "../../protections/privacy/network-scan.ts";
-import type { Use } from "../../protections/privacy/use-watch.ts";
+import type { Use } from "../../protections/privacy/uses.ts";
 import type { Suite } from "../../protections/suite.ts";
 import { Download } from "../download.ts";
 import { type Handlers, timestamp } from "../handlers.ts";

@@ -16,11 +16,13 @@ const STORE_UPDATES = /^https:\/\/(clients2\.google\.com|edge\.microsoft\.com|ex
 /** Chromium allows comments in manifests and message files. */
 export function parseManifest(text: string): Fields {
   const stringOrComment = /("(?:[^"\\]|\\.)*(?:"|$))|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
-  try {
-    return recordOf(JSON.parse(text.replace(stringOrComment, (_, string = "") => string)));
-  } catch {
-    throw new Error("it is not valid JSON");
+  // Tried as it is first, since a profile's preferences are large and have none.
+  for (const read of [() => text, () => text.replace(stringOrComment, (_, string = "") => string)]) {
+    try {
+      return recordOf(JSON.parse(read()));
+    } catch {}
   }
+  throw new Error("it is not valid JSON");
 }
 
 function nameOf(manifest: Fields, folder: string): string | null {

@@ -6,6 +6,8 @@ const [SHORT, LONG, RATIONAL, SIGNED_RATIONAL] = [3, 4, 5, 10];
 const ENTRY_BYTES = 12;
 const HEADER_BYTES = 8;
 const TIFF_MAGIC = 42;
+/** For all pages together, since they can share one long list. A scan of a hundred pages has fewer strips. */
+const MAX_NUMBERS = 400_000;
 
 export interface Field {
   type: number;
@@ -21,6 +23,7 @@ export class Directories {
   /** The fields whose values lie outside the bytes. */
   readonly lostTags = new Set<number>();
   #fields = 0;
+  #numbers = 0;
 
   constructor(private readonly bytes: Buffer) {
     this.bigEndian = bytes[0] === 0x4d;
@@ -77,7 +80,8 @@ export class Directories {
     if (!field) return [];
     const { type, value } = field;
     const size = TYPE_BYTES[type] || 1;
-    limitParts(value.length / size);
+    this.#numbers += value.length / size;
+    if (this.#numbers > MAX_NUMBERS) throw new Error("it has more parts than any real picture");
     return Array.from({ length: value.length / size }, (_, index) =>
       type === RATIONAL || type === SIGNED_RATIONAL
         ? this.#number(value, index * size, 4) / this.#number(value, index * size + 4, 4)

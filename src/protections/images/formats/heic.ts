@@ -70,7 +70,8 @@ export function readHeic(bytes: Buffer): Layout {
     Math.max(a, b),
   );
   const picture = slice(bytes, 0, end);
-  const items = metadataItems(bytes, iinf).map((item) => ({ ...item, ranges: locations.get(item.id) ?? [] }));
+  const kinds = new Map(metadataItems(bytes, iinf).map(({ id, kind }) => [id, kind]));
+  const items = [...kinds].map(([id, kind]) => ({ kind, ranges: locations.get(id) ?? [] }));
   if (items.flatMap((item) => item.ranges).reduce((total, [, length]) => total + length, 0) > end)
     throw new Error("it is damaged");
   const contentOf = (of: Range[]) => Buffer.concat(of.map((range) => slice(bytes, ...range)));

@@ -7,6 +7,8 @@ export const MAX_SVG_BYTES = 8 * MB;
 const MAX_ENTITY_LENGTH = 500;
 const MAX_EXPANSION_BYTES = 8 * MB;
 const MAX_DEPTH = 500;
+/** Reading goes on past a fault, to find what follows it, but not through megabytes of them. */
+const MAX_FAULTS = 100;
 
 /** What draws. Everything else is left out of a cleaned copy, with all that is inside it. */
 const DRAWING =
@@ -46,6 +48,7 @@ export async function readSvg(text: string): Promise<{ concerns: Concern[]; clea
   const output: string[] = [];
   const open: { name: string; kept: boolean; text: string }[] = [];
   let damage: string | null = null;
+  let faults = 0;
 
   function isSafe(element: string, attribute: string, value: string): boolean {
     const name = localName(attribute).toLowerCase();
@@ -63,6 +66,7 @@ export async function readSvg(text: string): Promise<{ concerns: Concern[]; clea
 
   parser.on("error", (error) => {
     damage ??= `it is not well-formed XML (${error.message})`;
+    if (++faults > MAX_FAULTS) throw new Error(damage);
   });
   parser.on("doctype", (doctype) => {
     const entities = [...doctype.matchAll(/<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')/g)];

@@ -1,6 +1,7 @@
 import type { Item } from "../../api/client.ts";
 import { useApiAction } from "../../api/use-action.ts";
 import { useApiQuery } from "../../api/use-api-query.ts";
+import { Button } from "../../ui/button.tsx";
 import { QueryState } from "../../ui/query-state.tsx";
 import { SwitchList, SwitchRow } from "../../ui/switch.tsx";
 import { WithCommands } from "../../ui/with-commands.tsx";
@@ -22,14 +23,26 @@ function PrivacySwitchRow({ item, disabled }: { item: PrivacySwitch; disabled: b
   const change = useApiAction("PUT /api/privacy/switches/{id}", {
     failure: { title: "Switch Not Changed", text: `${item.label} is as it was.` },
   });
+  const set = (blocked: boolean) => change.mutate({ params: { id: item.id }, body: { blocked } });
+  // The switch itself then blocks the rest, so there has to be another way back.
+  const allowAgain = item.state === "partly" && (
+    <Button size="small" className="ml-2" disabled={disabled} onClick={() => set(false)}>
+      Allow Again
+    </Button>
+  );
   return (
     <SwitchRow
       label={`Block ${item.label}`}
-      summary={<WithCommands>{summaryOf(item)}</WithCommands>}
+      summary={
+        <>
+          <WithCommands>{summaryOf(item)}</WithCommands>
+          {allowAgain}
+        </>
+      }
       checked={item.state === "blocked"}
       disabled={disabled || item.state === "unavailable"}
       pending={change.isPending}
-      onChange={(blocked) => change.mutate({ params: { id: item.id }, body: { blocked } })}
+      onChange={set}
     />
   );
 }
