@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   scan: () => import("./scan.ts"),
   checkup: () => import("./checkup.ts"),
   flood: () => import("./flood.ts"),
+  logins: () => import("./logins.ts"),
 };
 
 const { values, positionals } = parseArgs({
