@@ -89,7 +89,7 @@ function timeFail2ban({ scratch }: BenchmarkContext) {
     writeFileSync(join(config, "jail.local"), jail);
     const files = { logtarget: "log", socket: "sock", pidfile: "pid", dbfile: "db" };
     const places = Object.entries(files).map(([name, file]) => `${name} = ${join(config, file)}\n`);
-    writeFileSync(join(config, "fail2ban.local"), `[Definition]\n${places.join("")}`);
+    writeFileSync(join(config, "fail2ban.local"), `[Definition]\nallowipv6 = auto\n${places.join("")}`);
     network.defender.spawn(["fail2ban-server", "-f", "-c", config, "start"], {
       env: { PATH: `${process.env.PATH}:/usr/sbin` },
     });

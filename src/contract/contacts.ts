@@ -11,6 +11,7 @@ const Contact = z.object({
   ipAddress: z.string().describe("An address, or a range such as the /64 of an IPv6 sender."),
   severity: Severity,
   blocked: z.boolean(),
+  blockScope: z.enum(["all", "inbound"]).nullable().describe("An inbound block stops only new connections from it."),
   blockedUntil: Timestamp.nullable(),
   attackTypes: z.array(z.string()),
   attackCount: Count,
@@ -30,7 +31,12 @@ export const Check = z.object({
   detail: z.string().describe("What it is doing, or why it is not and the remedy."),
 });
 
-const ScannerStatus = z.object({ isActive: z.boolean(), lastScanAt: Timestamp.nullable(), checks: z.array(Check) });
+const ScannerStatus = z.object({
+  isActive: z.boolean(),
+  lastScanAt: Timestamp.nullable(),
+  checks: z.array(Check),
+  firewallProblem: z.string().nullable().describe("Why no block can be made or confirmed now."),
+});
 
 const ScanSummary = z.object({
   totalScanned: Count.nullable().describe("Addresses of live connections and of the last hour's failed logins."),

@@ -12,6 +12,8 @@ const TABS = [
   "/reports?tab=alerts",
   "/reports?tab=perpetual",
   "/security-tips",
+  ...["overview", "scanner", "tools"].map((view) => `/reports?tab=ip-track&view=${view}`),
+  "/reports?tab=reflect",
   ...["scanner", "intel", "learning", "stats", "advanced"].map((view) => `/reports?tab=ai-antivirus&view=${view}`),
 ];
 const LIKE_FEATURES = [

@@ -28,12 +28,13 @@ export class ContactBlocks {
   async block(range: Cidr, reason: string, durationMs: number | null = null, known = this.contacts.find(range)) {
     const [findingId = null] = known?.findingIds ?? [];
     await this.firewall.block({ range, reason, durationMs, severity: known?.severity }, { findingId });
+    for (const id of known?.findingIds ?? []) this.core.findings.resolve(this.core.findings.get(id));
   }
 
   /** An address that must not be blocked is left, with the reason, and the others go on. */
   async blockThreats() {
     const outcome = { blockedCount: 0, refused: [] as { ip: string; reason: string }[] };
-    for (const threat of this.threats().filter(({ block }) => !block)) {
+    for (const threat of this.threats().filter(({ block }) => block?.action.scope !== "all")) {
       try {
         await this.block(threat.range, "Blocked with all threats of the IP scanner", null, threat);
         outcome.blockedCount++;

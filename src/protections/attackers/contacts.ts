@@ -115,9 +115,11 @@ export class Contacts {
   }
 
   #begin(range: Cidr, { rank, firstSeen, lastSeen }: Row): Contact {
+    const blocks = this.firewall.blocksOn(range);
+    const block = blocks.find(({ action }) => action.scope === "all") ?? blocks[0];
     return {
       ...{ id: shortText(range).replace("/", "_"), range, severity: SEVERITIES[rank] ?? "medium", firstSeen, lastSeen },
-      ...{ findingIds: [], hasOpenFinding: false, block: this.firewall.blockOf(range), reason: null },
+      ...{ findingIds: [], hasOpenFinding: false, block, reason: null },
     };
   }
 }

@@ -29,6 +29,7 @@ export function contactHandlers(suite: Suite): Handlers<typeof contactRoutes> {
     return {
       ...{ id, ipAddress: shortText(range), severity, ...contacts.story(contact) },
       blocked: block !== undefined,
+      blockScope: block?.action.scope ?? null,
       blockedUntil: timestampOrNull(block?.expiresAt),
       firstSeen: timestamp(firstSeen),
       lastSeen: timestamp(lastSeen),
@@ -61,11 +62,15 @@ export function contactHandlers(suite: Suite): Handlers<typeof contactRoutes> {
     };
   }
 
-  const status = async () => ({
-    isActive: scanner.isOn,
-    lastScanAt: timestampOrNull(scanner.lastScan?.at),
-    checks: await scannerChecks(suite),
-  });
+  async function status() {
+    const blocking = await firewall.status();
+    return {
+      isActive: scanner.isOn,
+      lastScanAt: timestampOrNull(scanner.lastScan?.at),
+      checks: await scannerChecks(suite),
+      firewallProblem: blocking.state === "unavailable" ? `${blocking.reason} ${blocking.remedy}` : null,
+    };
+  }
 
   return {
     "GET /api/malicious-contacts": ({ query: { blocked, offset, limit } }) => {

@@ -25,7 +25,7 @@ const MAX_LOGIN_ROWS = 5000;
 export const NO_LISTS: ProtectionStatus = {
   state: "unavailable",
   reason: "No list of hostile addresses is loaded, so connections cannot be judged.",
-  remedy: "Download the lists with Update Now, or run `cyd update`.",
+  remedy: "Press Update Now under Feeds, or run `cyd update`.",
 };
 
 /** Checks live connections and failed logins against the address lists. It sends nothing. */
@@ -59,10 +59,7 @@ export class IpScanner implements Protection {
   async scan(): Promise<void> {
     const { sockets, core } = this.ground;
     await this.reputation.refresh();
-    if (this.reputation.size === 0) {
-      this.lastScan = null;
-      return;
-    }
+    if (this.reputation.size === 0) return this.#noteScan(null);
     const connections = (await sockets.status()).state === "on" ? (await sockets.snapshot()).connections : null;
     await this.#checkConnections(connections ?? []);
     const guessers = core.events
@@ -72,7 +69,7 @@ export class IpScanner implements Protection {
     const addresses = new Set(
       [...(connections ?? []).map(({ remote }) => remote), ...guessers].map(({ address }) => address),
     );
-    this.lastScan = connections || guessers.length > 0 ? { at: core.now(), addresses: addresses.size } : null;
+    this.#noteScan(connections || guessers.length > 0 ? addresses.size : null);
   }
 
   async checkLogins(failures: readonly { address: IpAddress }[]): Promise<void> {
@@ -92,6 +89,7 @@ export class IpScanner implements Protection {
       for (const topic of ["feeds", "settings"] as const) changes.watch(topic, round.signal, endIfChanged);
       try {
         await this.reputation.refresh();
+        if (this.reputation.size === 0) this.#noteScan(null);
         if (wasOn && this.reputation.size > 0)
           await Promise.all([this.#follow(round.signal), this.#scanOften(round.signal)]);
         else while (await pause(HOUR, round.signal));
@@ -99,6 +97,13 @@ export class IpScanner implements Protection {
         end();
       }
     }
+  }
+
+  #noteScan(addresses: number | null): void {
+    const { now, changes } = this.ground.core;
+    const isNews = addresses !== (this.lastScan?.addresses ?? null);
+    this.lastScan = addresses === null ? null : { at: now(), addresses };
+    if (isNews) changes.emit("changed", "protections");
   }
 
   async #scanOften(signal: AbortSignal): Promise<void> {

@@ -43,13 +43,15 @@ export class LoginWatch implements Protection {
   async run(signal: AbortSignal): Promise<void> {
     const { core, environment } = this.ground;
     const [reader, attempts, events] = [new FailureReader(), new Attempts(), new FailureEvents(core)];
+    const isCutOff = ({ address }: LoginFailure) =>
+      this.firewall.blocksOn(address).some(({ action }) => action.scope === "all");
     const onLines = async (lines: string[]) => {
       const failures = lines.map(serverMessageIn).flatMap((message) => (message && reader.read(message)) ?? []);
       if (failures.length === 0) return;
       for (const failure of failures) {
         const guessing = attempts.add(failure, core.now());
         // The connections that a ban cut still write their last lines.
-        if (!guessing || signal.aborted || this.firewall.blockOf(failure.address)?.action.scope === "all") continue;
+        if (!guessing || signal.aborted || isCutOff(failure)) continue;
         const { report, ban } = guessingReport(core.findings, guessing, core.now());
         await this.responder.respond(report, ban);
       }

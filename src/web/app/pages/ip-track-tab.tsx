@@ -1,4 +1,5 @@
 import { ContactsPanel } from "../../features/attackers/contacts-panel.tsx";
+import { FeedList } from "../../features/feeds/feed-list.tsx";
 import { SubnetBlock } from "../../features/firewall/subnet-block.tsx";
 import { InlineSettings } from "../../features/settings/setting-switch.tsx";
 
@@ -6,6 +7,7 @@ export default function IpTrackTab() {
   return (
     <ContactsPanel
       settings={<InlineSettings names={["autoBlockSuspiciousConnections", "blockListedAddresses"]} />}
+      feeds={<FeedList />}
       subnetBlock={<SubnetBlock />}
     />
   );

@@ -1,6 +1,6 @@
 import { useApiAction } from "../../api/use-action.ts";
 import { counted, formatDateTime } from "../../lib/format.ts";
-import { SeverityBadge, StatusBadge, Tag } from "../../ui/badge.tsx";
+import { SeverityBadge, type Status, StatusBadge, Tag } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Fact, Facts } from "../../ui/facts.tsx";
@@ -9,9 +9,15 @@ import { Age } from "../../ui/time.tsx";
 import { Untrusted } from "../../ui/untrusted.tsx";
 import type { Contact } from "./queries.ts";
 
+const BLOCKS = {
+  all: { label: "Blocked", tone: "good" },
+  inbound: { label: "Cannot connect in", tone: "good" },
+  none: { label: "Not blocked", tone: "neutral" },
+} satisfies Record<string, Status>;
+
 const inWords = (type: string) => type.replace(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 
-function Decisions({ id, ipAddress, blocked }: Contact) {
+function Decisions({ id, ipAddress, blockScope }: Contact) {
   const failure = { title: "Blocking Failed", text: "Failed to block IP address. Please try again." };
   const block = useApiAction("POST /api/malicious-contacts/{id}/block", {
     success: () => ({ title: "IP Blocked", text: `${ipAddress} is blocked until you unblock it.` }),
@@ -25,15 +31,15 @@ function Decisions({ id, ipAddress, blocked }: Contact) {
     success: () => ({ title: "IP Unblocked", text: `The block on ${ipAddress} is lifted.` }),
     failure: { title: "Unblocking Failed", text: "Failed to unblock IP address. Please try again." },
   });
-  if (blocked) {
-    return (
-      <Button size="small" pending={unblock.isPending} onClick={() => unblock.mutate({ params: { id } })}>
-        Unblock
-      </Button>
-    );
-  }
+  const lift = blockScope && (
+    <Button size="small" pending={unblock.isPending} onClick={() => unblock.mutate({ params: { id } })}>
+      Unblock
+    </Button>
+  );
+  if (blockScope === "all") return lift;
   return (
     <>
+      {lift}
       <Button size="small" variant="primary" pending={block.isPending} onClick={() => block.mutate({ params: { id } })}>
         Block
       </Button>
@@ -49,11 +55,11 @@ function Decisions({ id, ipAddress, blocked }: Contact) {
 }
 
 export function ContactRow({ contact }: { contact: Contact }) {
-  const { ipAddress, severity, blocked, blockedUntil, attackTypes, attackCount, location, evidence } = contact;
+  const { ipAddress, severity, blockScope, blockedUntil, attackTypes, attackCount, location, evidence } = contact;
   const badges = (
     <>
       <SeverityBadge severity={severity} />
-      <StatusBadge label={blocked ? "Blocked" : "Not blocked"} tone={blocked ? "good" : "neutral"} />
+      <StatusBadge {...BLOCKS[blockScope ?? "none"]} />
       {attackTypes.map((type) => (
         <Tag key={type}>{inWords(type)}</Tag>
       ))}

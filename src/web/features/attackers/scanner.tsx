@@ -11,6 +11,7 @@ import { Section } from "../../ui/panel.tsx";
 import { QueryState } from "../../ui/query-state.tsx";
 import { Stat, Stats } from "../../ui/stat.tsx";
 import { SwitchRow } from "../../ui/switch.tsx";
+import { Age } from "../../ui/time.tsx";
 import { ContactRow } from "./contact-row.tsx";
 import { useScannerStatus, useScanResults } from "./queries.ts";
 
@@ -35,7 +36,7 @@ function Threats({ threats, totalScanned }: Results) {
       </Empty>
     );
   }
-  const action = threats.some(({ blocked }) => !blocked) && (
+  const action = threats.some(({ blockScope }) => blockScope !== "all") && (
     <Button variant="danger" icon={ShieldBan} pending={blockAll.isPending} onClick={() => blockAll.mutate({})}>
       Block All Threats
     </Button>
@@ -50,7 +51,7 @@ function Threats({ threats, totalScanned }: Results) {
   );
 }
 
-function Controls({ isActive, checks }: Answer<"GET /api/ip-scanner/status">) {
+function Controls({ isActive, checks, lastScanAt }: Answer<"GET /api/ip-scanner/status">) {
   const start = useApiAction("POST /api/ip-scanner/start", {
     success: ({ totalScanned }) => ({
       tone: totalScanned === null ? "caution" : "good",
@@ -100,7 +101,11 @@ function Controls({ isActive, checks }: Answer<"GET /api/ip-scanner/status">) {
         {(summary) => (
           <>
             <Stats>
-              <Stat label="IPs scanned" value={summary.totalScanned} />
+              <Stat
+                label="IPs scanned"
+                value={summary.totalScanned}
+                hint={!isActive && lastScanAt && <Age of={lastScanAt} />}
+              />
               <Stat
                 label="Threats found"
                 value={summary.threatsDetected}
@@ -113,7 +118,11 @@ function Controls({ isActive, checks }: Answer<"GET /api/ip-scanner/status">) {
           </>
         )}
       </QueryState>
-      {gaps.length > 0 && <CheckList label="What is missing" checks={gaps} />}
+      {gaps.length > 0 && (
+        <Section title="What is missing">
+          <CheckList label="What is missing" checks={gaps} />
+        </Section>
+      )}
     </Section>
   );
 }

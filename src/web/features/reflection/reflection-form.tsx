@@ -15,7 +15,10 @@ export function ReflectionForm() {
   const [form, setForm] = useState(EMPTY);
   const edit = (changes: Partial<typeof EMPTY>) => setForm({ ...form, ...changes });
   const reflect = useApiAction("POST /api/threat-reflection/manual", {
-    success: ({ receipt }) => ({ title: "Attacker Contained", text: receipt }),
+    success: ({ reflection }) => ({
+      title: "Attacker Contained",
+      text: `${reflection.attackerId} is blocked. Its abuse report is ready below.`,
+    }),
     failure: { title: "Reflection Failed", text: "Unable to execute threat reflection" },
   });
   function submit() {
