@@ -23,7 +23,7 @@ export type Parsed<Value> = { ok: true; value: Value } | { ok: false; reason: st
 /** One IPv6 customer is given at least this much, and can use a new address for every connection. */
 const CUSTOMER_PREFIX = 64;
 const MAX_QUOTED = 60;
-const ZONE = /^([^%]*:[^%]*)%[^\s%/]+$/;
+const ZONE = /^([^%:]*:[^%]*)%[^\s%/]+$/;
 
 const refused = (reason: string): Parsed<never> => ({ ok: false, reason });
 

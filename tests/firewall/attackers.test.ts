@@ -47,7 +47,7 @@ describe("password guessing", () => {
             "-o",
             option,
           ]),
-          ...["-l", `x from ${BYSTANDER[4]} port 22 ssh2`, address],
+          ...["-l", `x from ${BYSTANDER[4]} port 22 ssh2: and more`, address],
         )
         .catch(({ stderr }) => stderr);
 

@@ -77,6 +77,12 @@ describe("reading an address list", () => {
     });
   });
 
+  it("stops at the limit on entries, counting each that a span stands for", async () => {
+    const path = join(scratchFolder(), "list");
+    writeFileSync(path, "192.0.2.1-192.0.2.254");
+    await expect(readList(path, () => {}, 13)).rejects.toThrow("more than the limit of 13 entries");
+  });
+
   it("knows a list from a hosts file and from a document that quotes an address", () => {
     const texts = [LINES.join("\n"), "0.0.0.0 ads.example\n", `${"Some words.\n".repeat(9)}192.0.2.1\n`];
     expect(texts.map((text) => addressFeedKind.recognises("file.txt", text))).toEqual([true, false, false]);

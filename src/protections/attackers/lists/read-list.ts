@@ -1,4 +1,5 @@
 import { AddressCollector, AddressSet } from "../../../core/address-set.ts";
+import { counted } from "../../../core/words.ts";
 import { lineBatchesOf } from "../../../platform/text-lines.ts";
 import { ListReader } from "./list-reader.ts";
 
@@ -7,6 +8,8 @@ export interface SkippedLine {
   reason: string;
 }
 
+/** What the firewall takes. One line that spans a range can stand for hundreds. */
+const MAX_ENTRIES = 2_000_000;
 /** A title above a short list does not make it something else. */
 const TITLE_LINES = 4;
 
@@ -35,16 +38,23 @@ export class ListTally {
   }
 }
 
-export async function readList(path: string, onSkipped: (skipped: SkippedLine) => void) {
+export async function readList(path: string, onSkipped: (skipped: SkippedLine) => void, maxEntries = MAX_ENTRIES) {
   const tally = new ListTally();
   const collector = new AddressCollector();
   let line = 0;
+  let count = 0;
   for await (const batch of lineBatchesOf(path)) {
     for (const text of batch) {
       line++;
       const result = tally.read(text);
-      if (result && "entries" in result) collector.add(result.entries);
-      else if (result) onSkipped({ line, reason: result.skipped });
+      if (!result) continue;
+      if ("skipped" in result) onSkipped({ line, reason: result.skipped });
+      else {
+        count += result.entries.length;
+        if (count > maxEntries)
+          throw new Error(`it holds more than the limit of ${counted(maxEntries, "entry", "entries")}`);
+        collector.add(result.entries);
+      }
     }
   }
   return { entries: new AddressSet(collector), objection: tally.objection };

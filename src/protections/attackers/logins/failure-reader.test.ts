@@ -32,6 +32,7 @@ describe("reading failed logins", () => {
     "Mär 09 21:14:03 attic sshd-auth[700]: ",
     "Jun  9 21:14:03 attic auth.info sshd[700]: ",
     "<38>1 2026-06-09T21:14:03Z attic sshd 700 - - ",
+    '<38>1 2026-06-09T21:14:03Z attic sshd 700 - [timeQuality tzKnown="1"] ',
     "",
   ])("counts a failure under the header %j", (header) => {
     expect(failuresIn([`${header}${wrongPassword(PEER)}\r`])).toEqual({ [PEER]: 1 });
@@ -53,14 +54,18 @@ describe("reading failed logins", () => {
     const forged = fc.array(fc.constantFrom(...pieces), { maxLength: 6 }).map((parts) => parts.join(""));
     fc.assert(
       fc.property(forged, (text) => {
+        const [user] = text.split(":");
         const lines = [
+          `${wrongPassword(PEER, 51000, user)}: ${text}`,
+          `Failed publickey for invalid user ${user} from ${PEER} port 51000 ssh2: RSA-CERT ID ${text}`,
+          `Disconnecting invalid user ${user} ${PEER} port 51000: Change of username: (${text}) [preauth]`,
           `Invalid user ${text} from ${PEER} port 51000`,
-          wrongPassword(PEER, 51000, `invalid user ${text}`),
+          wrongPassword(PEER, 51000, `invalid user ${user}`),
           closed(`invalid user ${text}`),
         ];
         const goodbye = `Received disconnect from ${PEER} port 51000:11: ${text} [preauth]`;
         for (const line of lines) expect(failuresFrom(line, goodbye)).toEqual({ [PEER]: 1 });
-        expect(failuresFrom(...lines)).toEqual({ [PEER]: 1 });
+        expect(failuresFrom(...lines.slice(-3))).toEqual({ [PEER]: 1 });
       }),
       { numRuns: 300 },
     );
@@ -83,10 +88,29 @@ describe("reading failed logins", () => {
     expect(failuresFrom(prompted, prompted, failed, prompted, closed())).toEqual({ [PEER]: 3 });
   });
 
+  it("ties a line without a port to its connection", () => {
+    const prompted = `error: PAM: Authentication failure for illegal user pi from ${PEER}`;
+    const failed = `Failed keyboard-interactive/pam for invalid user pi from ${PEER} port 51000 ssh2`;
+    expect(failuresFrom(`Invalid user pi from ${PEER} port 51000`, prompted, failed, prompted, failed)).toEqual({
+      [PEER]: 2,
+    });
+  });
+
   it("counts each guess of one connection", () => {
     const guess = wrongPassword(PEER, 51000, "invalid user pi");
     const end = `Disconnecting invalid user pi ${PEER} port 51000: Too many authentication failures [preauth]`;
     expect(failuresFrom(`Invalid user pi from ${PEER} port 51000`, guess, guess, guess, end)).toEqual({ [PEER]: 3 });
+  });
+
+  it.each([
+    `User admin from ${PEER} not allowed because not listed in AllowUsers`,
+    `ROOT LOGIN REFUSED FROM ${PEER} port 51000`,
+    `Failed none for invalid user admin from ${PEER} port 51000 ssh2`,
+    `error: maximum authentication attempts exceeded for admin from ${PEER} port 51000 ssh2 [preauth]`,
+    `error: Received disconnect from ${PEER} port 51000:3: com.jcraft.jsch.JSchException: Auth fail [preauth]`,
+  ])("counts %j once for its connection", (refusal) => {
+    expect(failuresFrom(refusal)).toEqual({ [PEER]: 1 });
+    expect(failuresFrom(refusal, refusal, wrongPassword(PEER), refusal, closed())).toEqual({ [PEER]: 1 });
   });
 
   it("adds the failures of a repeated message", () => {

@@ -1,6 +1,7 @@
 import { type IpAddress, readAddress } from "../../../core/addresses.ts";
 import { BoundedMap } from "../bounded-map.ts";
 import type { ServerMessage } from "./log-lines.ts";
+import { FORMS, type Kind } from "./message-forms.ts";
 
 export interface LoginFailure {
   address: IpAddress;
@@ -16,62 +17,40 @@ const MAX_CONNECTIONS = 10_000;
 
 const REPEATED = /^message repeated (\d{1,4}) times: \[ ?(.*?) ?\]$/i;
 
-/**
- * The user name comes before the peer and may imitate it, so every form is anchored at both ends.
- * "Failed publickey" is left out: a client offers each of its keys in turn, even on its way to a good login.
- * - `notice`: an attempt has failed, and a `failure` line about the same attempt may follow.
- * - `end`: the connection ended without a login, which is all that a server that takes only keys logs.
- */
-const FORMS = [
-  [
-    "failure",
-    /^Failed (?:password|keyboard-interactive\S*) for (?:invalid user )?(.*) from (\S+)(?: port (\d+))?(?: ssh2)?$/i,
-  ],
-  ["notice", /^Invalid user (.*) from (\S+)(?: port (\d+))?$/i],
-  ["notice", /^error: PAM: Authentication failure for (?!illegal user )(.*) from (\S+)$/i],
-  [
-    "end",
-    /^(?:Connection (?:closed|reset) by|Disconnected from) (?:authenticating|invalid) user (.*) (\S+) port (\d+) \[preauth\]$/i,
-  ],
-  [
-    "end",
-    /^Disconnecting (?:authenticating|invalid) user (.*) (\S+) port (\d+): Too many authentication failures \[preauth\]$/i,
-  ],
-] as const;
-
-type Kind = (typeof FORMS)[number][0];
-
 /** Counts each failed attempt once, though the server writes up to four lines about it. */
 export class FailureReader {
   /** The last counted line of each connection that is still open. */
   readonly #counted = new BoundedMap<string, Kind>(MAX_CONNECTIONS);
+  /** A line without a port can be tied to its connection only by the process that wrote it. */
+  readonly #connections = new BoundedMap<string, string>(MAX_CONNECTIONS);
 
   read({ text: written, pid }: ServerMessage): LoginFailure | null {
     const repeated = REPEATED.exec(written.trimEnd());
     const text = repeated?.[2] ?? written.trimEnd();
     if (text.length >= CUT_LENGTH) return null;
-    for (const [kind, form] of FORMS) {
-      const [, user = "", peer, port] = form.exec(text) ?? [];
+    for (const { kind, form } of FORMS) {
+      const { user = "", peer, port } = form.exec(text)?.groups ?? {};
       if (peer === undefined) continue;
       const address = readAddress(peer);
       if (!address.ok) return null;
-      // A line without a port can be tied to its connection only by the process that wrote it.
-      const [byPort, byProcess] = [`${address.value} ${port}`, `${address.value} pid ${pid}`];
-      const isNew = this.#isNewAttempt(kind, port ? byPort : byProcess, byProcess);
-      const count = Number(repeated?.[1] ?? 1) - (isNew ? 0 : 1);
+      const isNew = this.#isNewAttempt(kind, `${address.value} pid ${pid}`, port && `${address.value} ${port}`);
+      const count = (kind === "refusal" ? 1 : Number(repeated?.[1] ?? 1)) - (isNew ? 0 : 1);
       return count > 0 ? { address: address.value, user, count } : null;
     }
     return null;
   }
 
-  #isNewAttempt(kind: Kind, connection: string, byProcess: string): boolean {
+  #isNewAttempt(kind: Kind, byProcess: string, byPort: string | undefined): boolean {
+    const connection = byPort ?? this.#connections.get(byProcess) ?? byProcess;
     const last = this.#counted.get(byProcess) ?? this.#counted.get(connection);
     this.#counted.delete(byProcess);
     if (kind === "end") {
       this.#counted.delete(connection);
+      this.#connections.delete(byProcess);
       return last === undefined;
     }
-    this.#counted.set(connection, kind);
-    return kind === "notice" || last !== "notice";
+    this.#connections.set(byProcess, connection);
+    this.#counted.set(connection, kind === "refusal" ? (last ?? "notice") : kind);
+    return kind === "refusal" ? last === undefined : kind === "notice" || last !== "notice";
   }
 }

@@ -13,12 +13,13 @@ const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S*`;
 const HOST = String.raw`(?:[\w.-]+\s+){0,2}`;
 /** Only the first tag counts: any program may quote the SSH server in its own message. */
 const SYSLOG_HEADER = new RegExp(
-  String.raw`^\s*(?:<\d+>)?(?:${CLASSIC_TIME}|${ISO_TIME})\s+${HOST}([^\s:[]+)(?:\[(\d+)\])?:\s+`,
+  String.raw`^\s*(?:<\d+>)?(?:${CLASSIC_TIME}|${ISO_TIME})\s+${HOST}([^\s:[]+)(?:\[(\d+)\])?:\s+(?:\[ID \d+ \S+\] )?`,
   "u",
 );
-const RFC_5424_HEADER = /^<\d+>1 \S+ \S+ (\S+) (?:(\d+)|-) \S+ - +/;
+const RFC_5424_HEADER = /^<\d+>1 \S+ \S+ (\S+) (?:(\d+)|-) \S+ (?:-|(?:\[(?:[^\]"]|"[^"]*")*\])+) +/;
 /** `sshd -E FILE` writes no header. */
-const BARE_MESSAGE = /^(?:Failed|Accepted|Invalid user|Connection|Disconnect|Server listening|error: PAM)/;
+const BARE_MESSAGE =
+  /^(?:Failed|Accepted|Invalid user|Connection|Disconnect|Server listening|error: |User |ROOT LOGIN|Received disconnect)/;
 
 const isServer = (tag: unknown) => typeof tag === "string" && SERVER_TAGS.includes(tag.toLowerCase());
 
