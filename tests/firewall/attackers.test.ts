@@ -106,6 +106,22 @@ describe("password guessing", () => {
   });
 });
 
+describe("contacts", () => {
+  it("include a port scanner, whose partial ban the owner can widen for a day", async () => {
+    const { defender, attacker, server, contact } = await defended();
+    await attacker.serve(80);
+    await attacker.knock(
+      HOME[4],
+      Array.from({ length: 30 }, (_, index) => 7000 + index),
+    );
+    await expect.poll(() => contact(ATTACKER[4])).toMatchObject({ attackTypes: ["port_scan"], blockScope: "inbound" });
+
+    const { body } = await server.call("POST /api/ip-scanner/quarantine", { ip: ATTACKER[4] });
+    expect([body.blockScope, Math.round((Date.parse(body.blockedUntil) - Date.now()) / HOUR)]).toEqual(["all", 24]);
+    expect(await defender.reaches(ATTACKER[4], 80)).toBe(false);
+  });
+});
+
 describe("address lists", () => {
   it("keep listed addresses out in both directions, but never the gateway", async () => {
     const { defender, attacker, gateway, server, load, contact } = await defended();
