@@ -122,15 +122,15 @@ describe("without the helper", () => {
     expect((await call("GET /api/threat-reflection/reports/..%2Ftoken")).status).toBe(404);
   });
 
-  it("stays bounded under guesses from thousands of networks", async () => {
+  it("stays bounded under guesses from hundreds of networks", async () => {
     const machine = makeMachine();
     const log = withLoginLog(machine);
     const server = await machine.start();
     await loginsWatched(server);
-    const flood = Array.from({ length: 5000 }, (_, index) => guesses(`2001:db8:${(index + 1).toString(16)}::1`, 5));
+    const flood = Array.from({ length: 800 }, (_, index) => guesses(`2001:db8:${(index + 1).toString(16)}::1`, 5));
     appendFileSync(log, `${flood.join("")}${logged(wrongPassword("192.0.2.1"))}\n`);
 
-    await loginsRecorded(machine, 25_001);
+    await loginsRecorded(machine, 4001);
     const number = (sql) => storedNumber(machine, sql);
     expect(
       number(

@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { guesses } from "../../src/protections/attackers/logins/logins.fixture.ts";
+import { makeWatchedNetwork, range } from "../ports/support.ts";
 import { PATIENT } from "../support/host.ts";
 import { loginsRecorded, loginsWatched, withLoginLog } from "../support/login-log.ts";
 import { ADDRESSES } from "../support/namespaces.ts";
-import { makeNetwork } from "../support/network.ts";
 
 const { defender: HOME, attacker: ATTACKER, bystander: BYSTANDER, gateway: GATEWAY, neighbour: NEIGHBOUR } = ADDRESSES;
 const HOUR = 3_600_000;
 
 async function defended() {
-  const network = await makeNetwork();
+  const network = await makeWatchedNetwork();
   const log = withLoginLog(network.machine);
   const { server } = await network.startBoth();
   await loginsWatched(server);
@@ -110,10 +110,17 @@ describe("contacts", () => {
   it("include a port scanner, whose partial ban the owner can widen for a day", async () => {
     const { defender, attacker, server, contact } = await defended();
     await attacker.serve(80);
-    await attacker.knock(
-      HOME[4],
-      Array.from({ length: 30 }, (_, index) => 7000 + index),
-    );
+    // A scan is reported once a minute, so the server must be listening to the kernel before it begins.
+    await expect
+      .poll(
+        async () => {
+          await attacker.knock(HOME[4], [6999], { from: BYSTANDER[4] });
+          return (await server.get("/api/port-security/statistics")).portActivity.length;
+        },
+        { interval: 500 },
+      )
+      .toBe(1);
+    await attacker.knock(HOME[4], range(7000, 40));
     await expect.poll(() => contact(ATTACKER[4])).toMatchObject({ attackTypes: ["port_scan"], blockScope: "inbound" });
 
     const { body } = await server.call("POST /api/ip-scanner/quarantine", { ip: ATTACKER[4] });
@@ -140,11 +147,7 @@ describe("address lists", () => {
   });
 
   it("name the program behind a connection that was open before the list came, and cut it", async () => {
-    const network = await makeNetwork();
-    const { defender, attacker, machine } = network;
-    mkdirSync(machine.env.CYD_SYSTEM_ROOT, { recursive: true });
-    symlinkSync("/proc", join(machine.env.CYD_SYSTEM_ROOT, "proc"));
-    const { server } = await network.startBoth();
+    const { defender, attacker, machine, server } = await defended();
     await attacker.serve(443);
     const [hostile, harmless] = [await defender.connect(ATTACKER[4], 443), await defender.connect(BYSTANDER[4], 443)];
 

@@ -3,11 +3,14 @@ import type { Core } from "../../core/core.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { FindingKey, Report } from "../../core/findings.ts";
 import type { ProtectionStatus } from "../../core/protections.ts";
-import { HOUR } from "../../core/units.ts";
+import { HOUR, SECOND } from "../../core/units.ts";
+import { HelperUnreachable } from "../../helper/client.ts";
 import type { Firewall } from "../firewall/firewall.ts";
 
 /** The journal is never trimmed, so an attacker with endless addresses must not decide how fast it grows. */
 export const MAX_ATTACKERS_AN_HOUR = 500;
+/** Each try reads every process to find the owner's sessions, which a flood should not repeat for a missing helper. */
+const OUTAGE_MS = SECOND;
 
 export interface ContactDetail {
   attackType: string;
@@ -44,6 +47,7 @@ const FLOOD: Report<null> = {
 /** Records what the detectors saw, and bans the address where the settings allow. */
 export class Responder {
   #hour = { start: 0, attackers: 0 };
+  #outage = { at: 0, reason: "" };
 
   constructor(
     private readonly core: Core,
@@ -66,23 +70,33 @@ export class Responder {
     };
   }
 
-  async respond(report: Report<ContactDetail>, { ranges, reason, durationMs }: Ban): Promise<void> {
+  async respond(report: Report<ContactDetail>, ban: Ban): Promise<void> {
     const { findings } = this.core;
     if (findings.find(report)?.status !== "open" && !this.#hasRoom()) return;
-    const { id: findingId, status } = findings.report(report);
+    const { id, status } = findings.report(report);
     if (status === "trusted" || !this.bansAutomatically) return;
+    const refusal = await this.#ban(report, ban, id);
+    // A block that was in force already does not close the finding by itself.
+    if (refusal === null) findings.resolve(report);
+    else findings.report({ ...report, meaning: `${report.meaning} It was not blocked. ${refusal}` });
+  }
+
+  /** Answers why it was not done, or null. */
+  async #ban({ severity, protection }: Report, { ranges, reason, durationMs }: Ban, findingId: string) {
+    if (Math.abs(this.core.now() - this.#outage.at) < OUTAGE_MS) return this.#outage.reason;
     let refusal = "";
     for (const range of ranges) {
       try {
-        const request = { range, reason, durationMs, severity: report.severity };
-        await this.firewall.block(request, { origin: report.protection, findingId });
-        // A block that was in force already does not close the finding by itself.
-        return findings.resolve(report);
+        await this.firewall.block({ range, reason, durationMs, severity }, { origin: protection, findingId });
+        return null;
       } catch (error) {
         refusal = messageOf(error);
+        if (!(error instanceof HelperUnreachable)) continue;
+        this.#outage = { at: this.core.now(), reason: refusal };
+        break;
       }
     }
-    findings.report({ ...report, meaning: `${report.meaning} It was not blocked. ${refusal}` });
+    return refusal;
   }
 
   #hasRoom(): boolean {

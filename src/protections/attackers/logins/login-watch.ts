@@ -1,5 +1,6 @@
 import { messageOf } from "../../../core/errors.ts";
 import type { Protection, ProtectionStatus } from "../../../core/protections.ts";
+import { breathing } from "../../../platform/breathing.ts";
 import type { Firewall } from "../../firewall/firewall.ts";
 import type { Ground } from "../../ground.ts";
 import type { Responder } from "../responder.ts";
@@ -45,6 +46,7 @@ export class LoginWatch implements Protection {
     const [reader, attempts, events] = [new FailureReader(), new Attempts(), new FailureEvents(core)];
     const isCutOff = ({ address }: LoginFailure) =>
       this.firewall.blocksOn(address).some(({ action }) => action.scope === "all");
+    const breathe = breathing();
     const onLines = async (lines: string[]) => {
       const failures = lines.map(serverMessageIn).flatMap((message) => (message && reader.read(message)) ?? []);
       if (failures.length === 0) return;
@@ -54,6 +56,7 @@ export class LoginWatch implements Protection {
         if (!guessing || signal.aborted || isCutOff(failure)) continue;
         const { report, ban } = guessingReport(core.findings, guessing, core.now());
         await this.responder.respond(report, ban);
+        await breathe();
       }
       events.record(failures);
       await this.onFailures(failures);
