@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
   checkup: () => import("./checkup.ts"),
   flood: () => import("./flood.ts"),
   logins: () => import("./logins.ts"),
+  firewall: () => import("./firewall.ts"),
 };
 
 const { values, positionals } = parseArgs({

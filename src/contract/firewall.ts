@@ -19,7 +19,7 @@ const BlockedIp = z.object({
   isActive: z.boolean().nullable().describe("Whether the kernel drops it now. Null if the helper could not be asked."),
   autoBlocked: z.boolean(),
   reason: z.string(),
-  location: z.string().nullable().describe("An ISO 3166 country code."),
+  location: z.string().nullable().describe("The country, by the bundled database."),
   firstDetected: Timestamp,
   expiresAt: Timestamp.nullable(),
   attemptCount: Count.nullable().describe("Packets that the kernel dropped for it."),

@@ -12,10 +12,22 @@ import { TABLES, type Table } from "./rules/table.ts";
 
 export interface Inspection {
   outline: Listing;
-  /** The main table with its elements, if they were looked at. */
+  /** The main table with its elements, as last seen. */
   contents: Listing | null;
   /** The tables that are not as they should be. */
   damaged: string[];
+}
+
+type Looks = Record<"outline" | "contents" | "feed", boolean>;
+
+/** Each listing takes as long as the batch itself, so only what the batch touched is read back; if nothing, everything. */
+function looksAfter(batch: string[]): Looks {
+  const inMainTable = batch.filter((command) => command.split(" ", 4).slice(2).join(" ") === TABLES.rules).length;
+  return {
+    outline: batch.length === 0 || inMainTable < batch.length,
+    contents: batch.length === 0 || inMainTable > 0,
+    feed: false,
+  };
 }
 
 /** Makes the kernel hold the rules of a policy, and tells whether it still does. One call at a time. */
@@ -25,6 +37,7 @@ export class Enforcer {
   /** Tables of which something unknown may be in the kernel. */
   readonly #suspect = new Set<string>();
   #factsApplied = "";
+  #last: Inspection | null = null;
   /** Null again once the feed's table had to be made anew, which empties it. */
   feed: LoadedFeed | null = null;
 
@@ -57,8 +70,7 @@ export class Enforcer {
   async adopt(policy: Policy | null, feed: LoadedFeed | null): Promise<void> {
     this.feed = feed;
     this.#applied = rulesetOf(policy, this.#factsFor(policy));
-    const { outline } = await this.inspect("thorough");
-    for (const id of Object.values(TABLES)) if (outline.has(id)) this.#suspect.add(id);
+    await this.inspect("thorough");
   }
 
   /** One batch, then the proof. Throws unless everything was found in the kernel afterwards. */
@@ -66,38 +78,48 @@ export class Enforcer {
     const live = policy && withoutExpired(policy, this.now());
     const facts = this.#factsFor(live);
     const wanted = rulesetOf(live, facts);
-    const unwanted = [...this.#suspect].filter((id) => !wanted.some((own) => own.id === id));
-    await this.nft.run([...unwanted.flatMap(removal), ...batchBetween(this.#applied, wanted, this.now())]);
+    const batch = [...[...this.#suspect].flatMap(removal), ...batchBetween(this.#applied, wanted, this.now())];
+    await this.nft.run(batch);
     this.#suspect.clear();
     this.#applied = wanted;
     this.#factsApplied = JSON.stringify(facts);
-    const inspection = await this.inspect("contents");
+    const inspection = await this.#inspect(looksAfter(batch));
     if (inspection.damaged.length === 0) return inspection;
     throw new CydError("unavailable", `The kernel does not hold the rules of ${inspection.damaged.join(" and ")}.`);
   }
 
   /** Looks at the rules; with "contents" at the blocked addresses too; with "thorough" at the feed's as well. */
-  async inspect(depth: "rules" | "contents" | "thorough"): Promise<Inspection> {
-    const withContents = depth !== "rules" && this.#applied.some(({ id }) => id === TABLES.rules);
+  inspect(depth: "rules" | "contents" | "thorough"): Promise<Inspection> {
+    return this.#inspect({ outline: true, contents: depth !== "rules", feed: depth === "thorough" });
+  }
+
+  /** What is not looked at is taken from the last look. */
+  async #inspect(looks: Looks): Promise<Inspection> {
+    const withContents = looks.contents && this.#applied.some(({ id }) => id === TABLES.rules);
     const [outline, contents] = await Promise.all([
-      this.nft.outline(),
-      withContents ? this.nft.list("table", TABLES.rules).catch(() => null) : null,
+      (!looks.outline && this.#last?.outline) || this.nft.outline(),
+      withContents ? this.nft.list("table", TABLES.rules).catch(() => null) : (this.#last?.contents ?? null),
     ]);
-    const feedIsFilled = depth !== "thorough" || (await this.#feedIsFilled());
+    const feedIsFilled = !looks.feed || (await this.#feedIsFilled());
     const isIntact = (table: Table) =>
-      outline.hasRulesOf(table) &&
-      (table.id !== TABLES.rules || !withContents || contents?.hasElementsOf(table, this.now())) &&
-      (table.id !== TABLES.feed || feedIsFilled);
-    const damaged = this.#applied.filter((table) => !isIntact(table)).map(({ id }) => id);
+      table.id === TABLES.rules && withContents
+        ? contents?.hasRulesOf(table) && contents.hasElementsOf(table, this.now())
+        : outline.hasRulesOf(table) && (table.id !== TABLES.feed || feedIsFilled);
+    // A saved ruleset that another program loads can bring back a table that we have removed.
+    const isStray = (id: string) => outline.has(id) && !this.#applied.some((table) => table.id === id);
+    const altered = this.#applied.filter((table) => !isIntact(table)).map(({ id }) => id);
+    const damaged = [...altered, ...Object.values(TABLES).filter(isStray)];
     for (const id of damaged) this.#suspect.add(id);
     this.#applied = this.#applied.filter(({ id }) => !damaged.includes(id));
     if (!this.#applied.some(({ id }) => id === TABLES.feed)) this.feed = null;
-    return { outline, contents, damaged };
+    this.#last = { outline, contents, damaged };
+    return this.#last;
   }
 
   async removeEverything(): Promise<void> {
     await this.nft.run(Object.values(TABLES).flatMap(removal));
     this.#applied = [];
+    this.#last = null;
     this.feed = null;
   }
 

@@ -1,5 +1,5 @@
 import { contains, type IpAddress } from "../core/addresses.ts";
-import { CydError, messageOf } from "../core/errors.ts";
+import { CydError } from "../core/errors.ts";
 import { Turns } from "../core/turns.ts";
 import { tidyAfter } from "./aftermath.ts";
 import { Enforcer } from "./enforcer.ts";
@@ -22,7 +22,7 @@ export async function openHelper(root: string, log: (text: string) => void) {
   const nft = new Nft(stored.folder);
   const enforcer = new Enforcer(nft, await featuresOf(nft), Date.now);
   const keeper = new Keeper(enforcer, stored, root, Date.now);
-  const loader = new FeedLoader(nft, stored.folder);
+  const loader = new FeedLoader(nft, stored.folder, Date.now);
   const lookout = new Lookout(nft, Date.now);
   const lookoutTurns = new Turns();
   const watchers = new Set<(report: Report) => void>();
@@ -63,7 +63,8 @@ export async function openHelper(root: string, log: (text: string) => void) {
         if (revision !== keeper.status().revision) return null;
         const before = keeper.policy;
         const readBack = await keeper.apply(policy, journal);
-        void inTurn(() => tidyAfter(nft, before, policy));
+        // After the answer has gone out.
+        setImmediate(() => void inTurn(() => tidyAfter(nft, before, policy)));
         return { revision: keeper.status().revision, readBack };
       }),
     read: () => keeper.turns.take(() => keeper.read()),
@@ -76,12 +77,12 @@ export async function openHelper(root: string, log: (text: string) => void) {
       return keeper.status();
     },
     "feed-begin": ({ digest }) =>
-      inTurn(async () => {
+      keeper.turns.take(async () => {
         if (enforcer.feed?.digest === digest) throw new CydError("refused", "That list is loaded already.");
-        await loader.begin(digest);
+        return { load: await loader.begin(digest) };
       }),
-    "feed-part": ({ digest, ranges }) => inTurn(() => loader.add(digest, ranges)),
-    "feed-commit": ({ digest }) => inTurn(() => keeper.useFeed(loader.finish(digest))),
+    "feed-part": ({ load, ranges }) => inTurn(() => loader.add(load, ranges)),
+    "feed-commit": ({ load }) => inTurn(() => keeper.useFeed(loader.finish(load))),
     "feed-clear": () => inTurn(clearFeed),
     reset: () =>
       inTurn(async () => {
@@ -93,17 +94,18 @@ export async function openHelper(root: string, log: (text: string) => void) {
 
   /** After a restart of the machine, or a flush. The rules are back by then, and the feed follows part by part. */
   async function reloadFeed(): Promise<void> {
-    const { feed, policy } = stored.state;
-    if (!feed || !policy || enforcer.feed || loader.isLoading) return;
-    const { digest } = feed;
+    const load = await keeper.turns.take(() => {
+      const { feed, policy } = stored.state;
+      return feed && policy && !enforcer.feed && !loader.isLoading ? loader.begin(feed.digest) : null;
+    });
+    if (!load) return;
     try {
-      await handlers["feed-begin"]({ type: "feed-begin", digest });
-      for await (const ranges of loader.storedParts())
-        await handlers["feed-part"]({ type: "feed-part", digest, ranges });
-      await handlers["feed-commit"]({ type: "feed-commit", digest });
+      for await (const ranges of loader.storedParts()) await inTurn(() => loader.add(load, ranges));
+      await inTurn(() => keeper.useFeed(loader.finish(load)));
     } catch (error) {
-      log(`The address list could not be loaded again: ${messageOf(error)}`);
-      await inTurn(() => loader.abandon(digest));
+      await inTurn(() => loader.abandon(load));
+      // A refusal means that the server has begun to send the list itself.
+      if (!(error instanceof CydError && error.code === "refused")) throw error;
     }
   }
 

@@ -21,6 +21,7 @@ const port = z
   .max(65_535)
   .transform((number) => number as Port);
 const until = z.int().min(0).max(LATEST_TIME).nullable();
+const load = z.string().max(64);
 const digest = z.string().regex(/^[0-9a-f]{16}$/);
 /** No part starts with a dot, which keeps it inside the control groups, and none can end the quotes around it. */
 const cgroup = z
@@ -64,8 +65,8 @@ const RequestSchema = z.discriminatedUnion("type", [
   request("recent-drops", {}),
   request("watch", { journal: digest }),
   request("feed-begin", { digest }),
-  request("feed-part", { digest, ranges: z.array(range).max(FEED_PART_SIZE) }),
-  request("feed-commit", { digest }),
+  request("feed-part", { load, ranges: z.array(range).max(FEED_PART_SIZE) }),
+  request("feed-commit", { load }),
   request("feed-clear", {}),
   request("reset", {}),
 ]);
@@ -80,7 +81,8 @@ export interface Answers extends Record<Request["type"], unknown> {
   read: ReadBack;
   "recent-drops": RecentDrop[];
   watch: HelperStatus;
-  "feed-begin": null;
+  /** Names this load. Beginning another ends it, so that two can never be mixed. */
+  "feed-begin": { load: string };
   "feed-part": null;
   "feed-commit": null;
   "feed-clear": null;

@@ -19,7 +19,7 @@ export function readBackOf(
   root: string,
 ): ReadBack {
   const found = (id: string) => tables.find((table) => table.id === id);
-  const counters = tables.flatMap(({ id }) => outline.counters(id));
+  const counters = tables.flatMap(({ id }) => ((id === TABLES.rules && contents) || outline).counters(id));
   const droppedBy = (cause: string) =>
     counters.reduce((sum, [name, packets]) => sum + (DROP_RECORD.exec(name)?.[1] === cause ? packets : 0), 0);
   function isInForce(option: StealthOption): boolean {

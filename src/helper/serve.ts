@@ -1,5 +1,5 @@
 import { once, setMaxListeners } from "node:events";
-import { chownSync, mkdirSync, rmSync } from "node:fs";
+import { lchownSync, mkdirSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { dirname } from "node:path";
 import { CydError, messageOf } from "../core/errors.ts";
@@ -69,7 +69,8 @@ async function listen(helper: Helper, { socket: path, owner }: HelperOptions, si
   server.listen({ path, signal });
   process.umask(umask);
   await once(server, "listening");
-  chownSync(path, owner, -1);
+  // A chosen socket may lie in a folder where the owner could swap it for a link to a file of root's.
+  lchownSync(path, owner, -1);
 }
 
 /** Serves until `signal` aborts. The rules stay in the kernel afterwards. */
@@ -83,17 +84,20 @@ export async function runHelper(options: HelperOptions, signal: AbortSignal, onR
   await helper.start();
   await listen(helper, options, signal);
   onReady();
-  let lastFailure = "";
+  const failures = new Map<string, string>();
+  /** A lasting failure is logged once, not at every round. */
+  const attempt = (what: string, work: Promise<void>) =>
+    work.then(
+      () => failures.delete(what),
+      (error) => {
+        if (failures.get(what) !== messageOf(error)) log(`${what} failed: ${messageOf(error)}`);
+        failures.set(what, messageOf(error));
+      },
+    );
   let round = 0;
   do {
-    try {
-      await helper.patrol(round++ % 2 === 0 ? "rules" : "thorough");
-      lastFailure = "";
-      void helper.reloadFeed();
-    } catch (error) {
-      if (messageOf(error) !== lastFailure) log(messageOf(error));
-      lastFailure = messageOf(error);
-    }
+    await attempt("Checking the rules", helper.patrol(round++ % 2 === 0 ? "rules" : "thorough"));
+    void attempt("Loading the address list again", helper.reloadFeed());
   } while (await pause(PATROL_MS, signal));
 }
 

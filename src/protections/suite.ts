@@ -35,9 +35,9 @@ export async function openSuite(environment: Environment) {
   const malware = createMalware(ground);
   const firewall = createFirewall(ground);
   const stealth = createStealth(core, firewall);
-  const killswitch = createKillswitch(core, firewall);
   const decoys = new Decoys(ground);
   const attackers = createAttackers(ground, firewall, (failures) => decoys.checkLogins(failures));
+  const killswitch = createKillswitch(firewall);
   const apps = new Apps(ground);
   const checkup = new Checkup(ground, { malware, apps, firewall });
   const ports = createPorts(ground, firewall);

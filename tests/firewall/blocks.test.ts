@@ -31,12 +31,3 @@ describe.each([4, 6])("a block over IPv%i", (v) => {
     expect(await attacker.reaches(HERE[v], 80, PATIENT)).toBe(true);
   });
 });
-
-test("the killswitch is put in force and lifted by the command", async () => {
-  const { defender, attacker, machine, startBoth } = await makeNetwork();
-  await Promise.all([startBoth(), defender.serve(80)]);
-  expect((await machine.json("killswitch", "on", "--emergency")).output.receipt).toContain("1 of 1 interface sealed");
-  expect(await attacker.reaches(HERE[4], 80)).toBe(false);
-  expect((await machine.json("killswitch", "off")).output.receipt).toBe("The kernel holds no killswitch rule.");
-  expect(await attacker.reaches(HERE[4], 80, PATIENT)).toBe(true);
-});

@@ -69,7 +69,7 @@ export async function makeHost(first) {
     /** Whether a new connection opens, or with `udp` a datagram is answered. */
     reaches: (address, port, options = {}) =>
       evaluate(
-        ({ address, port, from, udp, timeout }, { net, dgram }) =>
+        ({ address, port, from, fromPort = 0, udp, timeout }, { net, dgram }) =>
           new Promise((resolve) => {
             const socket = udp
               ? dgram.createSocket(address.includes(":") ? "udp6" : "udp4")
@@ -82,7 +82,8 @@ export async function makeHost(first) {
             };
             setTimeout(() => end(false), timeout);
             socket.on(udp ? "message" : "connect", () => end(true)).on("error", () => end(false));
-            if (udp) socket.bind(0, from, () => socket.send("hello", port, address, (error) => error && end(false)));
+            if (udp)
+              socket.bind(fromPort, from, () => socket.send("hello", port, address, (error) => error && end(false)));
           }),
         { address, port, timeout: SILENCE_MS, ...options },
       ),

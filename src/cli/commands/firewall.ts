@@ -58,8 +58,8 @@ export function killswitch(invocation: Invocation, state: string, { emergency }:
 }
 
 export const allow = (invocation: Invocation, address: string, { reason = "" }: { reason?: string }) =>
-  performing(invocation, ({ core }) =>
-    core.journal.perform({ kind: "allow-address", range: parseCidr(address), reason }),
+  performing(invocation, ({ firewall }) =>
+    firewall.impose({ kind: "allow-address", range: parseCidr(address), reason }),
   );
 
 export const confirm = (invocation: Invocation) =>

@@ -19,10 +19,10 @@ export async function uploadFeed(link: HelperLink, feed: AddressFeed | null, sig
   }
   const digest = digestOf(feed.digest);
   if (loaded?.digest === digest) return;
-  await link.client.ask({ type: "feed-begin", digest });
+  const { load } = await link.client.ask({ type: "feed-begin", digest });
   for await (const ranges of inParts(feed.ranges())) {
     if (signal.aborted) return;
-    await link.client.ask({ type: "feed-part", digest, ranges });
+    await link.client.ask({ type: "feed-part", load, ranges });
   }
-  await link.client.ask({ type: "feed-commit", digest });
+  await link.client.ask({ type: "feed-commit", load });
 }

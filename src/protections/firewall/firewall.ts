@@ -13,7 +13,7 @@ import { completed } from "./in-force.ts";
 import { HelperLink } from "./link.ts";
 import { LockOutGuard } from "./lock-out.ts";
 import { registerPausing } from "./pausing.ts";
-import { type BlockRequest, blocking, type RuleKind, rangesBlockedBy } from "./restrictions.ts";
+import { type BlockRequest, blocking, type Rule, type RuleKind, rangesBlockedBy } from "./restrictions.ts";
 import { registerTrials } from "./trials.ts";
 import { FirewallWatch } from "./watch.ts";
 
@@ -41,6 +41,15 @@ export function createFirewall({ core, environment }: Ground) {
     return covering.length > 0 && isAllowed(target) ? covering.filter(({ origin }) => origin === OWNER) : covering;
   }
 
+  /** Where an earlier entry makes the rule needless, the kernel is asked whether that one really holds. */
+  async function impose(rule: Rule, options: PerformOptions = {}): Promise<Entry> {
+    await link.catchUp();
+    const askedAt = core.now();
+    const entry = await journal.perform(rule, options);
+    if (entry.createdAt < askedAt) await link.enforce();
+    return entry;
+  }
+
   /** Ends these entries, which are on one subject, as one action. */
   function lift(entries: Entry<RuleKind>[], whenNone: string): Promise<Entry> {
     const [longest] = entries.toSorted((a, b) => (b.expiresAt ?? Number.MAX_VALUE) - (a.expiresAt ?? Number.MAX_VALUE));
@@ -61,6 +70,7 @@ export function createFirewall({ core, environment }: Ground) {
     guard,
     link,
     inForce,
+    impose,
     lift,
     isAllowed,
     blocksOn,
@@ -87,9 +97,8 @@ export function createFirewall({ core, environment }: Ground) {
       const earlier = origin !== OWNER && blocksOn(action.range).find(suffices);
       if (earlier) return earlier;
       requirePermitted(parts, action, origin);
-      await link.status();
       const expiresAt = action.durationMs === null ? null : core.now() + action.durationMs;
-      return journal.perform(action, { ...options, expiresAt });
+      return impose(action, { ...options, expiresAt });
     },
 
     async unblock(range: Cidr): Promise<Entry> {

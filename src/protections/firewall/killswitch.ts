@@ -1,4 +1,3 @@
-import type { Core } from "../../core/core.ts";
 import type { Entry } from "../../core/journal-entries.ts";
 import type { KillswitchMode } from "../../core/vocabulary.ts";
 import type { Firewall } from "./firewall.ts";
@@ -6,12 +5,9 @@ import type { Firewall } from "./firewall.ts";
 export type Killswitch = ReturnType<typeof createKillswitch>;
 
 /** Cuts this computer off, and no other. */
-export function createKillswitch({ journal }: Core, firewall: Firewall) {
+export function createKillswitch(firewall: Firewall) {
   return {
-    async engage(mode: KillswitchMode): Promise<Entry> {
-      await firewall.link.status();
-      return journal.perform({ kind: "engage-killswitch", mode });
-    },
+    engage: (mode: KillswitchMode): Promise<Entry> => firewall.impose({ kind: "engage-killswitch", mode }),
 
     /** Null if it was off. */
     async reset(): Promise<Entry | null> {

@@ -46,6 +46,13 @@ export class HelperLink {
     );
   }
 
+  /** Throws without a helper. Afterwards the journal knows of a reset, and no longer lists what that lifted. */
+  async catchUp(): Promise<HelperStatus> {
+    const status = await this.status();
+    await recordReset(this.core, status.resetAt);
+    return status;
+  }
+
   read(): Promise<ReadBack> {
     return this.client.ask({ type: "read" });
   }
@@ -74,8 +81,7 @@ export class HelperLink {
 
   /** The revision is asked for first, so a policy that the helper accepts is never older than the one it replaces. */
   async #prepare(): Promise<{ revision: string; policy: Policy }> {
-    const { revision, resetAt } = await this.status();
-    await recordReset(this.core, resetAt);
+    const { revision } = await this.catchUp();
     const { autoRemediation, autoBlockSuspiciousConnections } = this.core.settings.current();
     const holdScanners = autoRemediation && autoBlockSuspiciousConnections && !isPaused(this.core);
     const essential = this.guard.essentials().map(({ range }) => range);

@@ -84,7 +84,10 @@ export class LockOutGuard {
 
   /** Whom the change would cut off, in words, or null. */
   wouldCut(change: Change): string | null {
-    const owner = this.remoteOwners("forChange").find((owner) => cutsOff(change, owner));
+    const owners = this.remoteOwners("forChange");
+    // Without its gateway or resolver, a remote owner may be cut off as surely as by a block on themselves.
+    const cutsTheWay = owners.length > 0 && this.whyExempt(rangesCutBy(change), { orAllowed: false }) !== null;
+    const owner = owners.find((owner) => cutsOff(change, owner)) ?? (cutsTheWay ? owners[0] : undefined);
     if (owner) return `your connection from ${owner.address} through ${owner.through}`;
     const cutsLoopback = rangesCutBy(change).some((cut) => LOOPBACK.some((range) => overlaps(cut, range)));
     return change.kind === "block-address" && cutsLoopback ? "the dashboard" : null;

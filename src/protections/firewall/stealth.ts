@@ -27,10 +27,10 @@ export function createStealth(core: Core, firewall: Firewall) {
 
   /** Only what really changes is recorded, so that undoing it changes only that. */
   async function set(wanted: readonly StealthOption[], on: boolean, origin = OWNER): Promise<void> {
+    await firewall.link.catchUp();
     const current = enabled();
     const options = wanted.filter((option) => current.has(option) !== on);
     if (options.length === 0) return;
-    await firewall.link.status();
     await journal.perform({ kind: "set-stealth", options, on }, { origin });
   }
 

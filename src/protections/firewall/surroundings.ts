@@ -1,7 +1,7 @@
+import { readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { type Cidr, cidrOf, type IpAddress, parseCidr, readAddress } from "../../core/addresses.ts";
 import { connectedPeers, gateways } from "../../platform/linux/routes.ts";
-import { listFolderOrNothing } from "../../platform/paths.ts";
 import { decodeText, readTextOrNull } from "../../platform/text-files.ts";
 
 declare module "../../core/events.ts" {
@@ -47,7 +47,9 @@ export const ownAddresses = (): IpAddress[] =>
  */
 export function sshSessions(): RemoteOwner[] {
   const sessions = new Set<string>();
-  for (const { name } of listFolderOrNothing("/proc").filter(({ name }) => /^\d+$/.test(name))) {
+  // Names alone: a listing with file types fails when a process ends meanwhile, and the owner would go unseen.
+  const names = process.platform === "linux" ? readdirSync("/proc") : [];
+  for (const name of names.filter((name) => /^\d+$/.test(name))) {
     const session = /(?:^|\0)SSH_CONNECTION=([^\0]+)/.exec(readTextOrNull(`/proc/${name}/environ`) ?? "")?.[1];
     if (session) sessions.add(session);
   }

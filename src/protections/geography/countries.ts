@@ -14,6 +14,9 @@ async function openDatabase(family: 4 | 6): Promise<Database> {
   return new Reader(await readFile(path));
 }
 
+export const countryName = (code: string | null): string | null =>
+  code && (new Intl.DisplayNames("en", { type: "region" }).of(code) ?? code);
+
 /** Looks addresses up in the bundled database, so none leaves the machine. Each half, 4 MB, loads on first use. */
 export class Countries {
   readonly #databases: Partial<Record<4 | 6, Promise<Database>>> = {};

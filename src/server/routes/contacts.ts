@@ -5,6 +5,7 @@ import { CydError } from "../../core/errors.ts";
 import { DAY } from "../../core/units.ts";
 import { RECENT_MS } from "../../protections/attackers/contact-blocks.ts";
 import type { Contact } from "../../protections/attackers/contacts.ts";
+import { countryName } from "../../protections/geography/countries.ts";
 import type { Suite } from "../../protections/suite.ts";
 import { type Handlers, timestamp, timestampOrNull } from "../handlers.ts";
 import { scannerChecks } from "./scanner-checks.ts";
@@ -34,7 +35,7 @@ export function contactHandlers(suite: Suite): Handlers<typeof contactRoutes> {
       firstSeen: timestamp(firstSeen),
       lastSeen: timestamp(lastSeen),
       updatedAt: timestamp(Math.max(lastSeen, block?.createdAt ?? 0)),
-      location: country && (new Intl.DisplayNames("en", { type: "region" }).of(country) ?? country),
+      location: countryName(country),
       country,
       isp: null,
     };

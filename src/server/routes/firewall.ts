@@ -10,6 +10,7 @@ import { blockSubnet } from "../../protections/firewall/subnet-block.ts";
 import { parseSubnet } from "../../protections/firewall/subnets.ts";
 import { ownAddresses } from "../../protections/firewall/surroundings.ts";
 import { confirmTrials, openTrials } from "../../protections/firewall/trials.ts";
+import { countryName } from "../../protections/geography/countries.ts";
 import type { Suite } from "../../protections/suite.ts";
 import { type Handlers, timestamp, timestampOrNull } from "../handlers.ts";
 import { blockingRules } from "./blocking-rules.ts";
@@ -66,7 +67,7 @@ export function firewallHandlers(suite: Suite): Handlers<typeof firewallRoutes> 
           ...{ id, ipAddress: shortText(range), except: except.map(shortText), threatType, scope, reason, severity },
           isActive: packets === null ? null : packets.has(id) && !isSpared,
           autoBlocked: origin !== OWNER,
-          location: locations[index] ?? null,
+          location: countryName(locations[index] ?? null),
           firstDetected: timestamp(createdAt),
           expiresAt: timestampOrNull(expiresAt),
           attemptCount: packets?.get(id) ?? null,
@@ -93,7 +94,7 @@ export function firewallHandlers(suite: Suite): Handlers<typeof firewallRoutes> 
     "GET /api/ip-blocking-rules": async ({ query: { limit, offset } }) =>
       (await blockingRules(firewall)).slice(offset, offset + limit),
     "POST /api/firewall/allow-list": async ({ body: { ipAddress, reason } }) =>
-      entryView(journal, await journal.perform({ kind: "allow-address", range: parseCidr(ipAddress), reason })),
+      entryView(journal, await firewall.impose({ kind: "allow-address", range: parseCidr(ipAddress), reason })),
     "GET /api/firewall": state,
     "POST /api/firewall/resume": () => resume(core).then(state),
     "GET /api/firewall/trials": () =>

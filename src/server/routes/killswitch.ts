@@ -22,6 +22,9 @@ const target = (facts: Pick<Status["targets"][number], "name" | "address" | "dev
 });
 
 export function killswitchHandlers({ core, firewall, killswitch, sockets }: Suite): Handlers<typeof killswitchRoutes> {
+  const recentOperations = () =>
+    core.events.newest("killswitch-operation", RECENT_OPERATIONS).map(({ detail }) => detail);
+
   function operationView({ operationId, mode, targets, cut }: Operation): Status["recentOperations"][number] {
     const entry = core.journal.entries.get(operationId);
     return {
@@ -38,7 +41,9 @@ export function killswitchHandlers({ core, firewall, killswitch, sockets }: Suit
 
   async function engage(mode: KillswitchMode) {
     const { id } = await killswitch.engage(mode);
-    return { operation: operationView({ operationId: id, mode, ...outcomeOf(mode, await firewall.link.read()) }) };
+    const recorded = recentOperations().find(({ operationId }) => operationId === id);
+    const operation = recorded ?? { operationId: id, mode, ...outcomeOf(mode, await firewall.link.read()) };
+    return { operation: operationView(operation) };
   }
 
   async function connectionTargets(isCut: boolean) {
@@ -93,9 +98,7 @@ export function killswitchHandlers({ core, firewall, killswitch, sockets }: Suit
         },
         targets: [...devices, ...connections.listed],
         unlistedConnections: connections.unlisted,
-        recentOperations: core.events
-          .newest("killswitch-operation", RECENT_OPERATIONS)
-          .map(({ detail }) => operationView(detail)),
+        recentOperations: recentOperations().map(operationView),
       };
     },
     "POST /api/killswitch/deploy": () => engage("deploy"),
