@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { breathing } from "../breathing.ts";
 import type { Connection, Listener, SocketSensor, SocketSnapshot, Transport } from "../sockets.ts";
 import { readTextOrNull } from "../text-files.ts";
 import { openSocketTables, type SocketTables } from "./socket-diag.ts";
 import { SocketHolders } from "./socket-holders.ts";
+import { openSocketPulse } from "./socket-pulse.ts";
 import type { SocketRecord } from "./socket-records.ts";
 
 const STATE = { established: 1, synSent: 2, listen: 10 };
@@ -94,14 +95,5 @@ export async function openLinuxSocketSensor(systemRoot: string): Promise<SocketS
     return { listeners, connections: sockets.filter((socket) => !isListening(socket)).map(connectionOf) };
   }
 
-  /** Counters that the kernel keeps anyway, where listing the sockets means walking a large table. */
-  function pulse(): string {
-    const opens = /^Tcp:(?: -?\d+){4} (\d+ \d+)/m.exec(readFileSync(`${proc}/net/snmp`, "utf8"))?.[1];
-    const inUse = ["sockstat", "sockstat6"].map((name) =>
-      readTextOrNull(`${proc}/net/${name}`)?.match(/P6?: inuse \d+/g),
-    );
-    return `${opens} ${inUse}`;
-  }
-
-  return { pulse, read };
+  return { pulse: openSocketPulse(`${proc}/net`), read };
 }

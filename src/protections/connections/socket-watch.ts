@@ -1,5 +1,5 @@
 import { CydError } from "../../core/errors.ts";
-import { type ProtectionStatus, pause } from "../../core/protections.ts";
+import type { ProtectionStatus } from "../../core/protections.ts";
 import { type Clock, SECOND } from "../../core/units.ts";
 import type { Connection, SocketSensor, SocketSnapshot } from "../../platform/sockets.ts";
 import { causeOf } from "../../platform/system-errors.ts";
@@ -34,7 +34,9 @@ export class SocketWatch {
   #sensor: SocketSensor | undefined;
   #latest: { pulse: string; at: number; snapshot: SocketSnapshot } | undefined;
   #looking: Promise<SocketSnapshot> | undefined;
-  #polling: AbortController | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  /** The last snapshot that every follower has had. */
+  #told: SocketSnapshot | undefined;
 
   constructor(
     private readonly openSensor: () => Promise<SocketSensor>,
@@ -87,43 +89,62 @@ export class SocketWatch {
     const { promise, stop, fail } = ending();
     signal.addEventListener("abort", stop);
     this.#followers.set(follower, fail);
-    if (!this.#polling) {
-      this.#polling = new AbortController();
-      void this.#poll(this.#polling.signal);
-    }
+    this.#told = undefined;
+    if (!this.#timer) this.#poll(0);
     try {
       await promise;
     } finally {
       signal.removeEventListener("abort", stop);
       this.#followers.delete(follower);
       if (this.#followers.size === 0) {
-        this.#polling?.abort();
-        this.#polling = undefined;
+        clearTimeout(this.#timer);
+        this.#timer = undefined;
       }
     }
+  }
+
+  #isCurrent(maxAgeMs: number): boolean {
+    const latest = this.#latest;
+    return (
+      latest !== undefined && Math.abs(this.now() - latest.at) < maxAgeMs && latest.pulse === this.#sensor?.pulse()
+    );
   }
 
   async #look(maxAgeMs: number): Promise<SocketSnapshot> {
     try {
       this.#sensor ??= await this.openSensor();
-      const [pulse, at] = [this.#sensor.pulse(), this.now()];
-      if (this.#latest?.pulse !== pulse || Math.abs(at - this.#latest.at) >= maxAgeMs)
-        this.#latest = { pulse, at, snapshot: await this.#sensor.read() };
+      if (!this.#latest || !this.#isCurrent(maxAgeMs))
+        this.#latest = { pulse: this.#sensor.pulse(), at: this.now(), snapshot: await this.#sensor.read() };
       return this.#latest.snapshot;
     } catch (error) {
       throw new CydError("unavailable", `Connections and open ports cannot be listed: ${causeOf(error)}.`);
     }
   }
 
-  async #poll(signal: AbortSignal): Promise<void> {
-    for (let rest = 0; await pause(rest, signal); ) {
+  /** A plain timer, and no promise while nothing changes: this is most of what an idle server does. */
+  #poll(afterMs: number): void {
+    const timer = setTimeout(async () => {
       const started = performance.now();
-      const look = this.snapshot(REFRESH_MS);
-      for (const [follower, fail] of [...this.#followers])
-        await look.then((snapshot) => this.#followers.has(follower) && follower(snapshot)).catch(fail);
-      await look.catch(() => {});
-      rest = Math.max(PULSE_MS, REST_FACTOR * (performance.now() - started));
+      if (this.#hasNews()) await this.#tellFollowers();
+      if (this.#timer === timer) this.#poll(Math.max(PULSE_MS, REST_FACTOR * (performance.now() - started)));
+    }, afterMs);
+    this.#timer = timer;
+  }
+
+  #hasNews(): boolean {
+    try {
+      return this.#told !== this.#latest?.snapshot || !this.#isCurrent(REFRESH_MS);
+    } catch {
+      // The look that follows fails in the same way, and says why.
+      return true;
     }
+  }
+
+  async #tellFollowers(): Promise<void> {
+    const look = this.snapshot(REFRESH_MS);
+    this.#told = await look.catch(() => undefined);
+    for (const [follower, fail] of [...this.#followers])
+      await look.then((snapshot) => this.#followers.has(follower) && follower(snapshot)).catch(fail);
   }
 }
 
