@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { makeWatchedNetwork, range } from "../ports/support.ts";
 import { PATIENT } from "../support/host.ts";
+import { makeMachine } from "../support/machine.ts";
 import { ADDRESSES } from "../support/namespaces.ts";
-import { button, expectUsable, panel, rowOf, toasts } from "./browser.ts";
+import { button, expectUsable, launchForFile, panel, rowOf, toasts } from "./browser.ts";
 import { openOnDefender } from "./inside-namespace.ts";
 
+const open = launchForFile();
 const { defender: DEFENDER, attacker: ATTACKER, bystander: BYSTANDER } = ADDRESSES;
 
 test("sees a scan, quarantines and releases a port, and blocks a destination", async () => {
@@ -62,3 +64,19 @@ test("sees a scan, quarantines and releases a port, and blocks a destination", a
   await panel(page, "Network Activity").getByText("Scanned Connections").waitFor();
   expect(errors).toEqual([]);
 }, 180_000);
+
+test("where sockets cannot be listed, each screen says so and logs no error", async () => {
+  const server = await makeMachine().start();
+  const { page, errors } = await open("about:blank");
+  for (const path of [
+    "/port-security",
+    "/port-security?tab=vulnerabilities",
+    "/reports?tab=transmissions",
+    "/?tab=middleman",
+  ]) {
+    await page.goto(server.url + path);
+    await page.getByRole("tabpanel").getByText("Connections and open ports cannot be listed").waitFor();
+    await expectUsable(page, { axe: false });
+  }
+  expect(errors).toEqual([]);
+});
