@@ -73,8 +73,8 @@ test("OpenAPI describes every call, and every call that only reads answers on an
     expect(paths[path]?.[method.toLowerCase()]?.responses, call).toHaveProperty("200");
     if (method !== "GET" || path.includes("{")) continue;
     const response = await fetch(server.url + path);
-    // 400 is a call that needs a query, and 503 a protection that says why it cannot run here.
-    if (![200, 400, 503].includes(response.status)) failures.push(`${call}: ${await response.text()}`);
+    // 400 is a call that needs a query, 404 a download with nothing in it, and 503 a protection that cannot run here.
+    if (![200, 400, 404, 503].includes(response.status)) failures.push(`${call}: ${await response.text()}`);
   }
   expect(failures).toEqual([]);
 });

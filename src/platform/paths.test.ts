@@ -1,8 +1,9 @@
+import { spawn } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { makeMachine } from "../../tests/support/machine.ts";
 import { visibleText } from "../contract/visible-text.ts";
-import { native, pathFromBytes } from "./paths.ts";
+import { listFolder, native, pathFromBytes } from "./paths.ts";
 import { Places } from "./places.ts";
 import { decodeText } from "./text-files.ts";
 
@@ -43,4 +44,12 @@ test("finds the downloads folder under its name in the user's language, and neve
   const { home, write } = makeMachine();
   write(".config/user-dirs.dirs", 'XDG_DESKTOP_DIR="$HOME/"\nXDG_DOWNLOAD_DIR="$HOME/Téléchargements"\n');
   expect(new Places({ home, variables: {} }).arrivals()).toEqual([`${home}/Téléchargements`, `${home}/Desktop`]);
+});
+
+test("lists the processes while others start and end", async () => {
+  const churn = spawn("sh", ["-c", "for count in $(seq 1500); do /bin/true; done"]);
+  do {
+    expect(listFolder("/proc").some(({ name }) => name === String(process.pid))).toBe(true);
+    await new Promise(setImmediate);
+  } while (churn.exitCode === null);
 });

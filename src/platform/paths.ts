@@ -57,14 +57,23 @@ export function isGone(path: string): boolean {
 
 export type FolderEntry = Pick<Dirent, "name" | "isFile" | "isDirectory">;
 
+function listByBytes(folder: string): FolderEntry[] {
+  return readdirSync(native(folder), "buffer").flatMap((bytes) => {
+    const name = pathFromBytes(bytes);
+    const stats = lstatSync(native(childOf(folder, name)), { throwIfNoEntry: false });
+    return stats ? { name, isFile: () => stats.isFile(), isDirectory: () => stats.isDirectory() } : [];
+  });
+}
+
 export function listFolder(folder: string): FolderEntry[] {
-  const entries = readdirSync(native(folder), { withFileTypes: true });
-  if (!entries.some(({ name }) => name.includes("\ufffd"))) return entries;
-  return readdirSync(native(folder), { withFileTypes: true, encoding: "buffer" }).map((entry) => ({
-    name: pathFromBytes(entry.name),
-    isFile: () => entry.isFile(),
-    isDirectory: () => entry.isDirectory(),
-  }));
+  try {
+    const entries = readdirSync(native(folder), { withFileTypes: true });
+    if (!entries.some(({ name }) => name.includes("\ufffd"))) return entries;
+  } catch (error) {
+    // Node looks up each entry whose type the disk did not give, and fails the whole list if one has just gone.
+    if ((error as NodeJS.ErrnoException).syscall !== "lstat") throw error;
+  }
+  return listByBytes(folder);
 }
 
 /** For a folder that may well be missing or closed to this user. */
