@@ -7,11 +7,11 @@ import type { runProgram } from "../programs.ts";
 
 /** The list of a package with some 400,000 files. */
 const MAX_LIST_BYTES = 64 * MB;
-/** Most of a system's files, and none of them is ever run. Leaving them out keeps the index small. */
-const NEVER_RUN =
-  /^\/usr\/(include|src|share\/(doc|man|locale|icons|fonts|help|zoneinfo|texlive))\/|\.(h|png|svg|gz|mo|html|json|pyc|go|ko)$/;
+/** Programs, libraries and what starts them. The rest is most of a system's files, and would only fill the memory. */
+const MAY_RUN = /^\/etc\/|\/(s?bin|libexec|systemd|udev|base-files)\/|\/[^./]+$|\.(sh|so[.\d]*)$/;
+const NEVER_RUN = /^\/usr\/(include|src|share\/(doc|man|locale|icons|zoneinfo))\//;
 
-export interface Shipped {
+interface Shipped {
   name: string;
   digest: string;
 }
@@ -88,7 +88,7 @@ export class PackageIndex {
       (top) => [`${top}/`, `${disk.resolve(top)}/`] as const,
     );
     const add: Add = (listed, name, digest) => {
-      if (NEVER_RUN.test(listed)) return;
+      if (NEVER_RUN.test(listed) || !MAY_RUN.test(listed)) return;
       const top = tops.find(([from]) => listed.startsWith(from));
       index.#files.set(top ? top[1] + listed.slice(top[0].length) : listed, { name, digest });
       index.#owners.set(digest, name);

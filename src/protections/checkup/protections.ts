@@ -18,12 +18,12 @@ const RUNNING_INTERVAL_MS = MINUTE;
 /** The first page is served before the first checks begin. */
 const FIRST_CHECKS_AFTER_MS = 2 * SECOND;
 
-function stampOf(path: string): string {
+/** When it last changed, or zero if it is missing or closed. No program can set this time. */
+function changedAt(path: string): number {
   try {
-    const stats = lstatSync(native(path), { throwIfNoEntry: false });
-    return stats ? `${stats.ino} ${stats.ctimeMs}` : "";
+    return lstatSync(native(path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
   } catch {
-    return "closed";
+    return 0;
   }
 }
 
@@ -44,7 +44,7 @@ function perpetualDefense(ground: Ground, checkup: Checkup): Protection {
     name: "Perpetual Defense",
     status: () => perpetualStatus(ground, checkup),
     async run(signal) {
-      let seen = new Map<string, string>();
+      let seen = new Map<string, number>();
       let sweptAt = 0;
       let settledAt = core.now();
       let isOn = false;
@@ -59,10 +59,13 @@ function perpetualDefense(ground: Ground, checkup: Checkup): Protection {
         if (!isUpdating()) settledAt = core.now();
         else if (core.now() - settledAt < UPDATE_PATIENCE_MS) continue;
         // Stamped before the sweep, so that a change during it brings another.
-        const stamps = new Map(checkup.watched.map((path) => [path, stampOf(path)]));
-        const hasChanged = [...stamps].some(([path, stamp]) => seen.get(path) !== stamp);
+        const stamps = new Map(checkup.watched.map((path) => [path, changedAt(path)]));
+        const hasChanged = [...stamps].some(([path, stamp]) =>
+          seen.has(path) ? seen.get(path) !== stamp : stamp >= sweptAt - SECOND,
+        );
+        seen = stamps;
         if (!hasChanged && core.now() - sweptAt < SWEEP_INTERVAL_MS) continue;
-        [seen, sweptAt] = [stamps, core.now()];
+        sweptAt = core.now();
         await checkup.sweep({ asked: false });
         rest = REST_FACTOR * (core.now() - sweptAt);
       }
