@@ -36,7 +36,8 @@ export class Lookout {
     if (moved.length === 0) return null;
     const records = moved.filter(({ name }) => name !== PROBE_COUNTER);
     const drops: Drop[] = [];
-    for (const { id, name } of records) drops.push(...(await this.#drain(id, name)));
+    // A table may have gone since, as the killswitch's does. Its packets then count as unattributed.
+    for (const { id, name } of records) drops.push(...(await this.#drain(id, name).catch(() => [])));
     const { probes, fast } = records.length < moved.length ? await this.#probes() : { probes: [], fast: [] };
     const scans = this.#tracker.scansAmong(probes, new Set(fast), this.now());
     const listed = drops.sort((a, b) => b.packets - a.packets).slice(0, MAX_LISTED);

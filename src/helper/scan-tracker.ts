@@ -3,7 +3,7 @@ import { HOUR, MINUTE } from "../core/units.ts";
 import type { Probe, Scan } from "./reports.ts";
 
 /** No ordinary program tries this many different closed ports, however slowly. */
-export const SLOW_SCAN = { ports: 15, withinMs: 6 * HOUR };
+const SLOW_SCAN = { ports: 15, withinMs: 6 * HOUR };
 /** Bounds the memory that a flood from forged sources can take. */
 const MAX_SOURCES = 4096;
 const MAX_PORTS = 64;

@@ -94,11 +94,13 @@ export async function runHelper(options: HelperOptions, signal: AbortSignal, onR
         failures.set(what, messageOf(error));
       },
     );
-  let round = 0;
-  do {
-    await attempt("Checking the rules", helper.patrol(round++ % 2 === 0 ? "rules" : "thorough"));
+  for (let round = 0; !signal.aborted; round++) {
+    // Counted from the start of a round, so that a busy machine does not stretch it.
+    const rest = pause(PATROL_MS, signal);
+    await attempt("Checking the rules", helper.patrol(round % 2 === 0 ? "rules" : "thorough"));
     void attempt("Loading the address list again", helper.reloadFeed());
-  } while (await pause(PATROL_MS, signal));
+    await rest;
+  }
 }
 
 /** Lifts everything, through the running helper or, with none, directly. */

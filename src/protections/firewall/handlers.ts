@@ -13,7 +13,7 @@ import { announceTrial, TRIAL_MS } from "./trials.ts";
 import { LIFTING_TITLES, liftingReceipt, receiptOf, summaryOf } from "./wording.ts";
 
 /** Rules leave room for the owner's own blocks, and a flood from forged sources room for real attackers. */
-export const MAX_AUTOMATIC = { blocks: MAX_BLOCKS / 2, forgeable: 500 };
+const MAX_AUTOMATIC = { blocks: MAX_BLOCKS / 2, forgeable: 500 };
 
 export interface Parts {
   core: Core;

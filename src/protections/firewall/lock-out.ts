@@ -21,7 +21,7 @@ function rangesCutBy(change: Change): Cidr[] {
   return change.remote && !change.port && !change.sender ? [change.remote] : [];
 }
 
-export function cutsOff(change: Change, { address, port }: RemoteOwner): boolean {
+function cutsOff(change: Change, { address, port }: RemoteOwner): boolean {
   if (change.kind === "engage-killswitch") return true;
   // The open session would go on, but no other could be opened.
   if (change.kind === "set-stealth") return change.on && change.options.includes("no_inbound");

@@ -6,7 +6,7 @@ import type { FilterTerms, Scope } from "../../helper/policy.ts";
 import { without } from "./subnets.ts";
 
 /** A ban on evidence that can be forged lasts no longer than this. */
-export const FORGEABLE_BAN_MS = HOUR;
+const FORGEABLE_BAN_MS = HOUR;
 
 declare module "../../core/actions.ts" {
   interface ActionKinds {
