@@ -45,6 +45,7 @@ const scanBenchmark: Benchmark = async ({ cyd, scratch, report, ...given }) => {
   gatherFiles(given.files, plain, archives);
   const rules = given.rules ?? writeRules(join(scratch, "rules"), plain);
   mkdirSync(join(home, "Downloads"), { recursive: true });
+  writeFileSync(join(home, "Downloads", "note.txt"), "Something to scan.");
   const env = {
     PATH: process.env.PATH,
     HOME: home,

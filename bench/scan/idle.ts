@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { familyOf, megabytesOf } from "../measure.ts";
 
@@ -17,11 +17,12 @@ function ticksOf(pid: number): number {
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
 }
 
-/** The server after a quick scan, with its protections on and a page listening. */
+/** The server after a scan, watching files and sockets, and a page listening. */
 export async function measureIdle(
   cyd: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ megabytes: number; percentOfCore: number }> {
+  symlinkSync("/proc", `${env.CYD_SYSTEM_ROOT}/proc`);
   const server = spawn(process.execPath, [cyd, "start", "--port", "0", "--no-open", "--json"], {
     env,
     stdio: ["ignore", "pipe", "inherit"],
@@ -29,7 +30,7 @@ export async function measureIdle(
   try {
     const { url, pid } = JSON.parse(String(await once(server.stdout, "data")));
     const page = await fetch(`${url}/api/stream`);
-    await fetch(`${url}/api/scan/quick`, { method: "POST" });
+    await fetch(`${url}/api/scan/personal`, { method: "POST" });
     await sleep(SETTLE_SECONDS * 1000);
     const before = ticksOf(pid);
     await sleep(WATCH_SECONDS * 1000);

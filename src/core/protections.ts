@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Changes } from "./changes.ts";
 import { messageOf } from "./errors.ts";
 import { MINUTE } from "./units.ts";
@@ -28,9 +27,28 @@ export type ProtectionReport = Pick<Protection, "id" | "name" | "essential"> & P
 
 const RESTART_DELAY_MS = MINUTE;
 
-/** Waits, and answers false at once when `signal` aborts: `while (await pause(interval, signal))`. */
-export const pause = (ms: number, signal: AbortSignal): Promise<boolean> =>
-  sleep(ms, true, { signal }).catch(() => false);
+/** Waking costs more than most looks do, so long pauses end on a common beat and the protections wake together. */
+const BEAT_MS = 200;
+
+function onTheBeat(ms: number): number {
+  if (ms < BEAT_MS) return ms;
+  const now = performance.now();
+  return Math.round((now + ms) / BEAT_MS) * BEAT_MS - now;
+}
+
+/** Waits about this long, and answers false at once when `signal` aborts: `while (await pause(interval, signal))`. */
+export function pause(ms: number, signal: AbortSignal): Promise<boolean> {
+  if (signal.aborted) return Promise.resolve(false);
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", end);
+      resolve(!signal.aborted);
+    };
+    const timer = setTimeout(end, onTheBeat(ms));
+    signal.addEventListener("abort", end);
+  });
+}
 
 const brokenBy = (error: unknown): ProtectionStatus => ({
   state: "unavailable",

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { CydError } from "../core/errors.ts";
 import { SECOND } from "../core/units.ts";
@@ -55,6 +56,8 @@ export class HelperClient {
 
   /** The helper's status, then its reports, until it stops or `signal` aborts. */
   async *watch(journal: string, signal: AbortSignal): AsyncGenerator<Report> {
+    // Without a helper this is tried every second, and a failed connection costs far more than a look.
+    if (!existsSync(this.socketPath)) return;
     const socket = connect(this.socketPath);
     const close = () => socket.destroy();
     signal.addEventListener("abort", close);
