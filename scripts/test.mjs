@@ -14,7 +14,7 @@ ensurePrograms({
   chromium: "chromium",
   clamd: "clamav-daemon",
   crontab: "cron",
-  convert: "imagemagick",
+  "/usr/bin/convert": "imagemagick",
   exiftool: "libimage-exiftool-perl",
   flatpak: "flatpak",
   gcab: "gcab",

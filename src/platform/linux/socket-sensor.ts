@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { breathing } from "../breathing.ts";
+import { isLoopback, isWildcard } from "../listed-sockets.ts";
 import type { Connection, Listener, SocketSensor, SocketSnapshot, Transport } from "../sockets.ts";
 import { readTextOrNull } from "../text-files.ts";
 import { openSocketTables, type SocketTables } from "./socket-diag.ts";
@@ -11,8 +12,6 @@ const STATE = { established: 1, synSent: 2, listen: 10 };
 
 type Socket = SocketRecord & { protocol: Transport };
 
-const isLoopback = (address: string) => address === "::1" || address.startsWith("127.");
-const isWildcard = (address: string) => address === "::" || address === "0.0.0.0";
 const isListening = ({ protocol, state, remote }: Socket) =>
   protocol === "tcp" ? state === STATE.listen : remote.port === 0;
 

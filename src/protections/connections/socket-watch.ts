@@ -1,8 +1,12 @@
 import { CydError } from "../../core/errors.ts";
 import type { ProtectionStatus } from "../../core/protections.ts";
 import { type Clock, SECOND } from "../../core/units.ts";
+import { listingSensor } from "../../platform/listed-sockets.ts";
+import { listMacSockets } from "../../platform/macos/sockets.ts";
+import { runProgram } from "../../platform/programs.ts";
 import type { Connection, SocketSensor, SocketSnapshot } from "../../platform/sockets.ts";
 import { causeOf } from "../../platform/system-errors.ts";
+import { listWindowsSockets } from "../../platform/windows/sockets.ts";
 
 /** Leaves more than half of the 500 ms in which a hostile connection must be blocked. */
 const PULSE_MS = 200;
@@ -24,7 +28,8 @@ export interface SocketChange {
 type Follower = (snapshot: SocketSnapshot) => void;
 
 export async function openSystemSensor(systemRoot: string): Promise<SocketSensor> {
-  if (process.platform !== "linux") throw new Error("this is only done on Linux");
+  if (process.platform === "darwin") return listingSensor(() => listMacSockets(runProgram), Date.now);
+  if (process.platform === "win32") return listingSensor(() => listWindowsSockets(runProgram), Date.now);
   return (await import("../../platform/linux/socket-sensor.ts")).openLinuxSocketSensor(systemRoot);
 }
 
@@ -64,7 +69,7 @@ export class SocketWatch {
       (error) => ({
         state: "unavailable",
         reason: causeOf(error),
-        remedy: "It needs Linux, with /proc mounted and the kernel's socket diagnostics (inet_diag).",
+        remedy: "On Linux it needs /proc mounted, and the kernel's socket diagnostics (inet_diag).",
       }),
     );
   }
