@@ -50,7 +50,7 @@ export function antivirusHandlers({ core, environment, malware }: Suite): Handle
 
   return {
     async "GET /api/polymorphic-antivirus/status"() {
-      const summary = await library.summary();
+      const { summary } = await library.load();
       const [all, accuracy, watchedFolders] = [await engines(summary), learning.accuracy(), realTime.watchedFolders()];
       return {
         threatsDetected: core.findings.countOf(MALWARE),
@@ -74,7 +74,7 @@ export function antivirusHandlers({ core, environment, malware }: Suite): Handle
       };
     },
     async "GET /api/polymorphic-antivirus/threat-intelligence"() {
-      const summary = await library.summary();
+      const { summary } = await library.load();
       return {
         totalSources: summary.sources.length,
         totalThreats: totalOf(summary, "rules") + totalOf(summary, "hashes"),
