@@ -14,8 +14,6 @@ import { Reflections } from "./reflection/reflections.ts";
 import { TarpitKeeper } from "./reflection/tarpit-keeper.ts";
 import { Responder } from "./responder.ts";
 
-export type Attackers = ReturnType<typeof createAttackers>;
-
 export function createAttackers(
   ground: Ground,
   firewall: Firewall,

@@ -2,8 +2,6 @@ import type { Entry } from "../../core/journal-entries.ts";
 import type { KillswitchMode } from "../../core/vocabulary.ts";
 import type { Firewall } from "./firewall.ts";
 
-export type Killswitch = ReturnType<typeof createKillswitch>;
-
 /** Cuts this computer off, and no other. */
 export function createKillswitch(firewall: Firewall) {
   return {

@@ -14,8 +14,6 @@ import { type Lists, ruleMatching, type Transmission, transmissionOf, underRule 
 import { TransmissionLog } from "./transmission-log.ts";
 import { TransmissionRules } from "./transmission-rules.ts";
 
-export type Transmissions = ReturnType<typeof createTransmissions>;
-
 export interface Live {
   connection: Connection;
   transmission: Transmission;
