@@ -48,8 +48,12 @@ const bytesOfHex = (hex: string) => Buffer.from(hex.replaceAll(" ", ""), "hex").
 
 function makePattern(random: Seeded): Made {
   const tag = () => random.some(2, 4, () => random.pick([..."bcdfghjkmpqvwxz0123456789"])).join("");
-  const phrase = () =>
-    random.shuffled([...random.some(1, 3, () => random.pick(WORDS)), tag() + tag()]).join(random.pick([" ", "_", "-"]));
+  // Most strings of public rules are messages, commands and names made of ordinary words. Some hold a made-up one.
+  const words = () =>
+    random.chance(25)
+      ? [...random.some(1, 3, () => random.pick(WORDS)), tag() + tag()]
+      : random.some(4, 6, () => random.pick(WORDS));
+  const phrase = () => random.shuffled(words()).join(random.pick([" ", "_", "-"]));
   const byte = () => random.between(0, 255).toString(16).padStart(2, "0");
   const code = () => random.some(2, 4, () => `${random.pick(COMMON_CODE)} ${byte()}`).join(" ");
   const [text, kind] = [phrase(), random.between(1, 100)];
@@ -71,14 +75,14 @@ function makePattern(random: Seeded): Made {
   return { source: `/(${word}|${other})\\s?=\\s?[0-9]{2,5};${text}/i`, sample: `${word}=42;${text}` };
 }
 
-/** Some public rules have nothing that an index of literals can use, and the engine must apply those to every file. */
-function makeUnindexable(random: Seeded): string {
+/** Some public rules hold a string under an unknown key, or an expression with hardly any fixed text. */
+function makeAwkward(random: Seeded): string {
   const letters = (count: number) => random.some(count, count, () => random.pick([..."bcdfgjkqvwxz"])).join("");
   return random.chance(50) ? `"${letters(12)}" xor` : `/${letters(3)}[0-9]{4}${letters(3)}/`;
 }
 
 function makeRule(random: Seeded, number: number): Made {
-  const patterns = random.some(1, 6, () => makePattern(random));
+  const patterns = random.some(2, 10, () => makePattern(random));
   let condition = random.pick(["all of ($s*)", "any of ($s*)", `${Math.ceil(patterns.length / 2)} of ($s*)`]);
   const strings = patterns.map(({ source }, index) => `$s${index} = ${source}`);
   const samples = patterns.map(({ sample }) => sample);
@@ -89,7 +93,7 @@ function makeRule(random: Seeded, number: number): Made {
     condition = `$common and ${condition}`;
   }
   if (random.chance(1)) {
-    strings.push(`$other = ${makeUnindexable(random)}`);
+    strings.push(`$other = ${makeAwkward(random)}`);
     condition = `(${condition} or $other)`;
   }
   const header = random.chance(60) ? random.pick(HEADERS) : null;
