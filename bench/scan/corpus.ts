@@ -1,21 +1,26 @@
-import { closeSync, copyFileSync, linkSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, copyFileSync, linkSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MB } from "../../src/core/units.ts";
 import { HEAD_BYTES, typeOf } from "../../src/protections/malware/file-types.ts";
 import { walk } from "../../src/protections/malware/scanning/walk.ts";
-import { archiveFormatOf } from "../../src/protections/malware/worker/archives.ts";
+import { archiveFormatOf, ZIP_TAIL_BYTES } from "../../src/protections/malware/worker/archives.ts";
+import { fileContent } from "../../src/protections/malware/worker/content.ts";
 import { Seeded } from "./seeded.ts";
 
 const PLAIN_BYTES = 500 * MB;
 /** So that a few giant libraries do not stand for a whole disk. */
 const LARGEST_FILE_BYTES = 32 * MB;
 
-function isArchive(path: string): boolean {
+/** As the scanner sees it, so a zip behind a header of its own counts too. */
+function isArchive(path: string, size: number): boolean {
   const descriptor = openSync(path, "r");
-  const head = Buffer.alloc(HEAD_BYTES);
-  const length = readSync(descriptor, head);
-  closeSync(descriptor);
-  return archiveFormatOf(typeOf(head.subarray(0, length)), Buffer.alloc(0)) !== undefined;
+  try {
+    const content = fileContent(descriptor, size);
+    const tail = content.read(Buffer.allocUnsafe(ZIP_TAIL_BYTES), Math.max(0, size - ZIP_TAIL_BYTES));
+    return archiveFormatOf(typeOf(content.read(Buffer.allocUnsafe(HEAD_BYTES), 0)), tail) !== undefined;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export const filesIn = (folder: string): string[] =>
@@ -34,7 +39,7 @@ export function gatherFiles(given: string | undefined, plain: string, archives: 
     try {
       const { size } = statSync(path);
       if (!given && size > LARGEST_FILE_BYTES) continue;
-      const packed = isArchive(path);
+      const packed = isArchive(path, size);
       place(path, join(packed ? archives : plain, path));
       if (!packed) bytes += size;
     } catch {
