@@ -6,7 +6,7 @@ import { type Benchmark, median } from "./benchmark.ts";
 import { megabytesOf } from "./measure.ts";
 
 const ENTRIES = 500_000;
-const ROUNDS = { calls: 20, transfers: 15 };
+const ROUNDS = { calls: 20, transfers: 31 };
 const TRANSFER_MS = 500;
 const LOAD_CAP_MS = 180_000;
 const PORT = 5001;
