@@ -1,6 +1,6 @@
-import { readdirSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { type Cidr, cidrOf, type IpAddress, parseCidr, readAddress } from "../../core/addresses.ts";
+import { processFolders } from "../../platform/linux/processes.ts";
 import { connectedPeers, gateways } from "../../platform/linux/routes.ts";
 import { decodeText, readTextOrNull } from "../../platform/text-files.ts";
 
@@ -47,10 +47,8 @@ export const ownAddresses = (): IpAddress[] =>
  */
 export function sshSessions(): RemoteOwner[] {
   const sessions = new Set<string>();
-  // Names alone: a listing with file types fails when a process ends meanwhile, and the owner would go unseen.
-  const names = process.platform === "linux" ? readdirSync("/proc") : [];
-  for (const name of names.filter((name) => /^\d+$/.test(name))) {
-    const session = /(?:^|\0)SSH_CONNECTION=([^\0]+)/.exec(readTextOrNull(`/proc/${name}/environ`) ?? "")?.[1];
+  for (const folder of processFolders("/proc")) {
+    const session = /(?:^|\0)SSH_CONNECTION=([^\0]+)/.exec(readTextOrNull(`${folder}/environ`) ?? "")?.[1];
     if (session) sessions.add(session);
   }
   const peers = sessions.size > 0 ? connectedPeers() : new Set();

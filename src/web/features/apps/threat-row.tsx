@@ -5,8 +5,7 @@ import { saveFile } from "../../lib/save-file.ts";
 import { SeverityBadge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { ConfirmButton } from "../../ui/confirm.tsx";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { Fact, Facts } from "../../ui/facts.tsx";
+import { Evidence } from "../../ui/evidence.tsx";
 import { Meta, Row } from "../../ui/list.tsx";
 import { Untrusted } from "../../ui/untrusted.tsx";
 import type { MaliciousApp } from "./queries.ts";
@@ -94,15 +93,7 @@ export function ThreatRow({ app }: { app: MaliciousApp }) {
         <Untrusted mono>{app.packageName}</Untrusted>
         <Untrusted>{app.place}</Untrusted>
       </Meta>
-      <Disclosure label="Evidence">
-        <Facts>
-          {facts.map(({ label, value }) => (
-            <Fact key={label + value} label={label}>
-              <Untrusted>{value}</Untrusted>
-            </Fact>
-          ))}
-        </Facts>
-      </Disclosure>
+      <Evidence facts={facts} />
     </Row>
   );
 }

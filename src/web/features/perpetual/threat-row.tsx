@@ -3,8 +3,7 @@ import { useApiAction, withReceipt } from "../../api/use-action.ts";
 import { SeverityBadge, StatusBadge, Tag } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { ConfirmButton } from "../../ui/confirm.tsx";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { Fact, Facts } from "../../ui/facts.tsx";
+import { Evidence } from "../../ui/evidence.tsx";
 import { Meta, Row } from "../../ui/list.tsx";
 import { Untrusted } from "../../ui/untrusted.tsx";
 import { WithCommands } from "../../ui/with-commands.tsx";
@@ -92,15 +91,7 @@ export function ThreatRow(threat: Threat) {
           </Untrusted>
         ))}
       </Meta>
-      <Disclosure label="Evidence">
-        <Facts>
-          {facts.map(({ label, value }) => (
-            <Fact key={label + value} label={label}>
-              <Untrusted>{value}</Untrusted>
-            </Fact>
-          ))}
-        </Facts>
-      </Disclosure>
+      <Evidence facts={facts} />
     </Row>
   );
 }
